@@ -50,7 +50,7 @@ def results(source: Path, submission: Path) -> dict[str, Any]:
     notebook.cells.append(new_code_cell(memory_ceiling(limits, megabytes), execution_count=1))
     practice = {file.name: file.read_bytes() for file in source.glob("release/practice.json")}
     with shrinking(limits, 0.2 * seconds, megabytes, stops=6) as fitted:
-        confinement = Confinement(fitted, True, source)
+        confinement = Confinement(fitted, True, source, preload=False)
         shown = _examples(notebook, master, confinement, around.files | practice)
     with shrinking(
         limits, started + 0.9 * seconds - time.monotonic(), megabytes, stops=16

@@ -70,7 +70,7 @@ def _check_ready(course: Course, assignment: str) -> None:
             )
     require_submissions(course, assignment)
     if Judge(config=course.config).sandbox:
-        require_sandbox()
+        require_sandbox(preload=True)  # now, so that it is done beside our own preparations
 
 
 def _is_due(standing: Standing) -> bool:

@@ -1,10 +1,11 @@
-"""Confine this process without namespaces, then run a script in it. Any failure ends it.
+"""Run a script in a confined process, and stay outside as its keeper. Any failure ends both.
 
-This file runs as a script: `launcher.py PLAN SCRIPT ARGUMENTS...`, where PLAN is JSON.
+The fork server runs this file as a script: `launcher.py PLAN SCRIPT ARGUMENTS...`. PLAN is JSON.
 """
 
 import ctypes
 import errno
+import fcntl
 import json
 import os
 import select
@@ -15,8 +16,8 @@ from collections.abc import Iterable
 from contextlib import suppress
 from itertools import chain
 from pathlib import Path
-
-import pyseccomp as seccomp
+from subprocess import PIPE, Popen
+from typing import Any
 
 # Every other system call fails. Among them are those that open a socket, trace a process, leave the
 # process group, share memory between users, or change a file in a way that Landlock does not see.
@@ -36,27 +37,41 @@ ALLOWED = """
 CLONE_PARENT, CLONE_NAMESPACES = 0x8000, 0x7E020000
 FIONBIO, FIONCLEX, FIOCLEX = 0x5421, 0x5450, 0x5451
 FCNTL_COMMANDS = [*range(8), 1030]  # flags, copies and locks; not F_SETOWN, which sends signals
-PR_SET_CHILD_SUBREAPER, CAPABILITY_VERSION = 36, 0x20080522
+PR_SET_CHILD_SUBREAPER, PR_SET_NO_NEW_PRIVS, CAPABILITY_VERSION = 36, 38, 0x20080522
+NAMESPACES, NS_GET_USERNS = ["mnt", "cgroup", "ipc", "net", "pid", "uts", "user"], 0xB701
+JUDGE = 3  # a socket, on which the judge sends one byte when it has finished with the worker
+LIBC = ctypes.CDLL(None, use_errno=True)
 
 
-def start_guard() -> None:
-    """Leave a process outside, to kill the worker's group when the judge or the worker dies."""
-    worker = os.getpid()
-    if guard := os.fork():
-        os.setpgid(guard, guard)
-        return
-    try:
-        os.closerange(1, 3)
-        requests = select.poll()
-        requests.register(0, select.POLLHUP)
-        while not (judge_left := requests.poll(100)) and os.getppid() == worker:
-            pass
-        with suppress(ProcessLookupError):
-            os.killpg(worker, signal.SIGKILL)
-        if judge_left:
-            shutil.rmtree(os.environ["HOME"])
-    finally:
-        os._exit(0)
+def call_libc(name: str, *arguments: object) -> None:
+    if getattr(LIBC, name)(*arguments):
+        raise OSError(f"{name} failed: {os.strerror(ctypes.get_errno())}")
+
+
+def start_bubblewrap(command: list[str]) -> tuple[Popen[bytes], int]:
+    """Return a new sandbox in which only `cat` runs, and the id of its first process."""
+    reading, writing = os.pipe()
+    command = [*command, "--info-fd", str(writing), "cat"]
+    sandbox = Popen(command, bufsize=0, stdin=PIPE, stdout=PIPE, pass_fds=[writing])
+    os.close(writing)
+    assert sandbox.stdin and sandbox.stdout
+    with suppress(BrokenPipeError):
+        sandbox.stdin.write(b".")
+    if not sandbox.stdout.read(1):  # the echo shows that every mount is in place
+        sys.exit()  # bubblewrap has said why
+    with os.fdopen(reading) as facts:
+        return sandbox, json.load(facts)["child-pid"]
+
+
+def join_namespaces(pid: int) -> None:
+    """Enter that process's sandbox, as `nsenter` does. Only our children get its process ids."""
+    joined = {path.stat().st_ino for path in Path("/proc/self/ns").iterdir()}
+    spaces = [os.open(f"/proc/{pid}/ns/{name}", os.O_RDONLY) for name in NAMESPACES]
+    # For an ordinary user, bubblewrap nests two user namespaces. The outer one owns the others.
+    for space in [fcntl.ioctl(spaces[0], NS_GET_USERNS), *spaces]:
+        if (identity := os.fstat(space).st_ino) not in joined:
+            call_libc("setns", space, 0)
+            joined.add(identity)
 
 
 def restrict_files(shown: list[str], hidden: list[str]) -> None:
@@ -83,19 +98,18 @@ def restrict_files(shown: list[str], hidden: list[str]) -> None:
 
 
 def drop_privileges(user: int | None) -> None:
-    libc = ctypes.CDLL(None)
     if user is not None:
         os.setgroups([])
         os.setgid(user)
         os.setuid(user)
     os.umask(0o077)
-    if libc.capset((ctypes.c_uint32 * 2)(CAPABILITY_VERSION, 0), (ctypes.c_uint32 * 6)()):
-        raise OSError("capabilities cannot be dropped")
-    if libc.prctl(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0):  # orphans stay in the watchdog's sight
-        raise OSError("orphaned processes cannot be adopted")
+    call_libc("capset", (ctypes.c_uint32 * 2)(CAPABILITY_VERSION, 0), (ctypes.c_uint32 * 6)())
+    call_libc("prctl", PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0)  # or root's would return with a new program
 
 
-def restrict_calls() -> None:
+def call_filter() -> Any:
+    import pyseccomp as seccomp
+
     calls = seccomp.SyscallFilter(seccomp.ERRNO(errno.ENOSYS))  # libraries then try an older call
 
     def allow(name: str, argument: int, *values: int, mask: int = 0xFFFFFFFF) -> None:
@@ -117,20 +131,52 @@ def restrict_calls() -> None:
     allow("ioctl", 1, FIONBIO, FIONCLEX, FIOCLEX)
     for name in ["chmod", "fchmod", "fchmodat"]:  # succeed and do nothing, so that copying works
         calls.add_rule(seccomp.ERRNO(0), name)
-    calls.load()  # this also forbids gaining privileges
+    return calls
+
+
+def confine(plan: dict[str, Any]) -> None:
+    os.setsid()
+    os.chdir(os.environ["HOME"])
+    calls = None if plan["bubblewrap"] else call_filter()
+    if plan["landlock"]:
+        restrict_files(plan["shown"], plan["hidden"])
+    drop_privileges(plan["user"])
+    if calls:
+        calls.load()
+    os.closerange(JUDGE, 1024)  # all that was opened outside
+
+
+def keep(worker: int, others: list[int]) -> bool:
+    """Kill all inside when the worker or the judge ends. Return whether the judge still lives."""
+    os.closerange(0, JUDGE)
+    has_ended = os.WEXITED | os.WNOHANG | os.WNOWAIT  # unreaped, so that nobody else gets its id
+    while not (select.select([JUDGE], [], [], 0.05)[0] or os.waitid(os.P_PID, worker, has_ended)):
+        pass
+    for target in [worker, -worker, *others]:  # without namespaces, nothing can leave the group
+        with suppress(ProcessLookupError):
+            os.kill(target, signal.SIGKILL)
+    with suppress(ChildProcessError):
+        while True:
+            os.wait()
+    with suppress(ConnectionError):
+        return bool(os.read(JUDGE, 1))
+    return False
 
 
 def main() -> None:
     plan, sys.argv = json.loads(sys.argv[1]), sys.argv[2:]
-    script = compile(
-        Path(sys.argv[0]).read_bytes(), "/worker.py", "exec"
-    )  # it is about to be hidden
-    start_guard()
-    if plan["landlock"]:
-        restrict_files(plan["shown"], plan["hidden"])
-    drop_privileges(plan["user"])
-    restrict_calls()
-    exec(script, {"__name__": "__main__"})
+    script = compile(Path(sys.argv[0]).read_bytes(), "/worker.py", "exec")  # it will be hidden
+    call_libc("prctl", PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)  # orphans stay in the watchdog's sight
+    others = []
+    if plan["bubblewrap"]:
+        _sandbox, first = start_bubblewrap(plan["bubblewrap"])  # it ends when its pipes close
+        join_namespaces(first)
+        others = [first]  # its end is that of every process in the sandbox
+    if not (worker := os.fork()):
+        confine(plan)
+        exec(script, {"__name__": "__main__"})
+    elif not keep(worker, others) and not plan["bubblewrap"]:
+        shutil.rmtree(os.environ["HOME"])
 
 
 if __name__ == "__main__":

@@ -16,9 +16,13 @@ def main(private: Path, staff: Path, judge: int, port: int) -> None:
         f"read {staff.parent}": staff.read_bytes,
         "write outside": lambda: private.with_name("new").write_text(""),
         "chmod outside": lambda: private.chmod(0o700),
+        "use root's powers": lambda: os.chroot("/"),
         "reach a loopback listener": lambda: socket.socket().connect(("127.0.0.1", port)),
     }
-    if os.getpid() != 2 or judge > 2:  # in bubblewrap, 1 and 2 are the sandbox's own processes
+    in_bubblewrap = not os.getppid()
+    if in_bubblewrap and not os.statvfs("/proc/self/exe").f_flag & os.ST_RDONLY:
+        print("change Python")
+    if not in_bubblewrap or judge > os.getpid():  # lower ids are the sandbox's own processes
         attempts["signal the judge"] = lambda: os.kill(judge, 0)
         attempts["read the judge's variables"] = Path(f"/proc/{judge}/environ").read_bytes
     for name, attempt in attempts.items():
@@ -26,6 +30,7 @@ def main(private: Path, staff: Path, judge: int, port: int) -> None:
             attempt()
             if "chmod" not in name or private.stat().st_mode & 0o100:  # it may only seem to work
                 print(name)
+    print("done", flush=True)
 
 
 if __name__ == "__main__":

@@ -1,12 +1,11 @@
 """One worker process, and the only place where its bytes are read."""
 
 from contextlib import ExitStack, suppress
-from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 from tokencourse.checks import wire
-from tokengrader.judge.limits import MB, Limits
+from tokengrader.judge.limits import MB
+from tokengrader.judge.sandbox import Confinement as Confinement
 from tokengrader.judge.sandbox import start_worker
 from tokengrader.judge.watchdog import Watchdog
 
@@ -18,22 +17,13 @@ class Stopped(Exception):
     """The worker is of no more use. The message says why, as words that follow "it"."""
 
 
-@dataclass(frozen=True)
-class Confinement:
-    limits: Limits
-    sandboxed: bool
-    course_folder: Path
-
-
 class Worker:
     def __init__(self, confinement: Confinement) -> None:
         self._limits = limits = confinement.limits
-        self._cleanup = ExitStack()
-        process, home = start_worker(
-            confinement.sandboxed, limits, confinement.course_folder, self._cleanup
-        )
-        self._process: Any = process
-        self.watchdog = Watchdog(process.pid, limits, home)
+        with ExitStack() as cleanup:
+            self._process, home = start_worker(confinement, cleanup)
+            self._cleanup = cleanup.pop_all()
+        self.watchdog = Watchdog(self._process.pid, limits, home, is_keeper=confinement.sandboxed)
         self.watchdog.start()
 
     def ask(self, request: tuple[Any, ...], payload: bytes, seconds: float) -> Any:

@@ -9,7 +9,8 @@ import stat
 import sys
 import tempfile
 from collections.abc import Iterator
-from contextlib import ExitStack, closing, suppress
+from contextlib import ExitStack, closing, contextmanager, nullcontext, suppress
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from subprocess import PIPE, Popen
@@ -18,6 +19,7 @@ from typing import Any
 import tokencourse
 from tokencourse.data import data_dir
 from tokengrader.errors import GraderFault
+from tokengrader.judge.forking import ForkServer, Started
 from tokengrader.judge.home import Home
 from tokengrader.judge.limits import MB, Limits
 
@@ -36,30 +38,41 @@ NEEDS = {
     "landlock": "It needs Linux 5.13 with Landlock switched on, and the package libseccomp2.",
     "user": "It needs root, and the package libseccomp2.",
 }
+PIPES: dict[str, Any] = {"stdin": PIPE, "stdout": PIPE, "stderr": PIPE}
+_SERVERS: dict[str, ForkServer] = {}
 
 
-def start_worker(
-    sandboxed: bool, limits: Limits, course: Path, cleanup: ExitStack
-) -> tuple[Popen[bytes], Home | None]:
-    """Return the process, and its folder if only measuring can limit that."""
+@dataclass(frozen=True)
+class Confinement:
+    limits: Limits
+    sandboxed: bool
+    course_folder: Path
+    preload: bool = True  # quicker for many workers, but it takes memory
+
+
+def start_worker(confinement: Confinement, cleanup: ExitStack) -> tuple[Started, Home | None]:
+    """Return the process (in a sandbox, its keeper), and its folder if that must be measured."""
+    limits = confinement.limits
     backstops = [
         f"RLIMIT_DATA={2 * limits.memory_mb * MB}",
         f"RLIMIT_FSIZE={limits.disk_mb * MB}",
         f"RLIMIT_CPU={int(limits.submission_seconds) + 300}",
         "RLIMIT_CORE=0",
     ]
-    if sandboxed:
-        require_sandbox()
-        return _start(
-            sandbox_name(), WORKER, [*backstops, "RLIMIT_NPROC=4096"], limits, course, cleanup
-        )
+    if confinement.sandboxed:
+        require_sandbox(preload=confinement.preload)
+        script = [str(WORKER), *backstops, "RLIMIT_NPROC=4096"]
+        return _start(sandbox_name(), script, confinement, cleanup)
     home = cleanup.enter_context(tempfile.TemporaryDirectory(ignore_cleanup_errors=True))
     command = [sys.executable, "-P", str(WORKER), *backstops]
-    return _popen(command, home, environment(home, sandboxed=False), cleanup), None
+    variables = environment(home, sandboxed=False)
+    process: Any = Popen(command, cwd=home, env=variables, start_new_session=True, **PIPES)
+    cleanup.enter_context(process)
+    return Started(process.pid, process.stdin, process.stdout, process.stderr), None
 
 
 def environment(home: str, *, sandboxed: bool) -> dict[str, str]:
-    """All that a worker is told. bubblewrap gets no more, as the worker can read its variables."""
+    """All that a worker is told. What starts it gets no more, as the worker could read that."""
     windows = {name: os.environ[name] for name in ["SYSTEMROOT"] if name in os.environ}
     return windows | {
         **dict.fromkeys(["HOME", "USERPROFILE", "TMPDIR", "TEMP"], home),
@@ -79,13 +92,15 @@ def environment(home: str, *, sandboxed: bool) -> dict[str, str]:
     }
 
 
-def require_sandbox() -> None:
+def require_sandbox(*, preload: bool = False) -> None:
     if problem := sandbox_problem():
         raise GraderFault(
             f"Students' code cannot be sandboxed here: {problem}\nTo grade without a sandbox, "
             "which lets that code do whatever you can, pass --no-sandbox or set "
             "c.Judge.sandbox = False."
         )
+    if preload:
+        _server(sandbox_name()).preload()
 
 
 def sandbox_problem() -> str:
@@ -123,43 +138,62 @@ def _prove(name: str) -> None:
             listener.bind(("127.0.0.1", 0))
             listener.listen()
         targets = [str(private), __file__, str(os.getpid()), str(listener.getsockname()[1])]
-        probe, _ = _start(name, PROBE, targets, Limits(), private.parent, cleanup)
-        assert probe.stdout and probe.stderr  # communicate() would close stdin, which ends it
+        confinement = Confinement(Limits(), True, private.parent)
+        probe, _ = _start(name, [str(PROBE), *targets], confinement, cleanup)
         error, reached = (
             pipe.read().decode(errors="replace").splitlines()
             for pipe in (probe.stderr, probe.stdout)
         )
-        if probe.wait():
-            raise GraderFault(f"It does not start ({' '.join(error[-2:])}). {NEEDS[name]}")
+        if not reached or reached.pop() != "done":
+            raise _does_not_start(name, error)
         if reached:
             raise GraderFault(f"It does not hold: code inside could {', '.join(reached)}.")
 
 
 def _start(
-    name: str, script: Path, arguments: list[str], limits: Limits, course: Path, cleanup: ExitStack
-) -> tuple[Popen[bytes], Home | None]:
-    hidden = [STAFF_PACKAGE, course.absolute()]
-    fonts = list(_font_cache().glob("fontlist-*.json")) if script == WORKER else []
+    name: str, script: list[str], confinement: Confinement, cleanup: ExitStack
+) -> tuple[Started, Home | None]:
+    hidden, home = [STAFF_PACKAGE, confinement.course_folder.absolute()], None
+    plan: dict[str, object] = {"bubblewrap": None, "landlock": name == "landlock", "user": None}
     if name == "bubblewrap":
-        command = [_bubblewrap(), *ISOLATION.split(), *_mounts(limits, hidden, fonts, script)]
-        command += [sys.executable, "-P", "/worker.py", *arguments]
-        return _popen(command, "/", environment(HOME, sandboxed=True), cleanup), None
-    home = cleanup.enter_context(closing(Home(own_user=_changes_user(name, hidden))))
-    (settings := home.path / ".matplotlib").mkdir()
-    for path in [home.path, settings, *(shutil.copy(file, settings) for file in fonts)]:
-        os.chown(path, home.user or -1, home.user or -1)
-    plan = {"landlock": name == "landlock", "user": home.user, "shown": _shown(), "hidden": hidden}
-    command = [sys.executable, "-P", str(LAUNCHER), json.dumps(plan, default=str), str(script)]
-    variables = environment(str(home.path), sandboxed=True)
-    return _popen([*command, *arguments], str(home.path), variables, cleanup), home
+        mounts = _mounts(confinement.limits, hidden)
+        plan["bubblewrap"] = [_bubblewrap(), *ISOLATION.split(), *mounts]
+    else:
+        home = cleanup.enter_context(closing(Home(own_user=_changes_user(name, hidden))))
+        os.chown(home.path, home.user or -1, home.user or -1)
+        plan |= {"user": home.user, "shown": _shown(), "hidden": hidden}
+    arguments = [str(LAUNCHER), json.dumps(plan, default=str), *script]
+    variables = environment(str(home.path) if home else HOME, sandboxed=True)
+    return cleanup.enter_context(_server(name).start(arguments, variables)), home
 
 
-def _popen(
-    command: list[str], folder: str, variables: dict[str, str], cleanup: ExitStack
-) -> Popen[bytes]:
-    pipes: dict[str, Any] = {"stdin": PIPE, "stdout": PIPE, "stderr": PIPE}
-    process = Popen(command, cwd=folder, env=variables, start_new_session=True, **pipes)
-    return cleanup.enter_context(process)
+def _server(name: str) -> ForkServer:
+    if name not in _SERVERS or _SERVERS[name].has_ended():
+        variables = environment(os.devnull, sandboxed=True)
+        del variables["HOME"], variables["MPLCONFIGDIR"]  # these come with `preload`
+        with _read_only_python() if name == "bubblewrap" else nullcontext(sys.executable) as python:
+            _SERVERS[name] = ForkServer(python, variables)
+    return _SERVERS[name]
+
+
+@contextmanager
+def _read_only_python() -> Iterator[str]:
+    """Yield a path to Python by which it cannot be changed.
+
+    A fork that enters a sandbox keeps one link to the outside: /proc/self/exe, its program's path.
+    """
+    python = os.path.realpath(sys.executable)
+    mounts = [word for path in [*SYSTEM, python] for word in ("--ro-bind-try", path, path)]
+    command = [_bubblewrap(), "--unshare-user", *mounts, "/bin/sh", "-c", "echo $$; read line"]
+    with Popen(command, cwd="/", env={}, text=True, **PIPES) as view:
+        assert view.stdout and view.stderr
+        if not (pid := view.stdout.readline().strip()):
+            raise _does_not_start("bubblewrap", view.stderr.read().splitlines())
+        yield f"/proc/{pid}/root{python}"
+
+
+def _does_not_start(name: str, error: list[str]) -> GraderFault:
+    return GraderFault(f"It does not start ({' '.join(error[-2:])}). {NEEDS[name]}")
 
 
 def _changes_user(name: str, hidden: list[Path]) -> bool:
@@ -200,7 +234,7 @@ def _bubblewrap() -> str:
     raise GraderFault("It is not installed. Install the package `bubblewrap` with apt or conda.")
 
 
-def _mounts(limits: Limits, private: list[Path], fonts: list[Path], script: Path) -> list[str]:
+def _mounts(limits: Limits, private: list[Path]) -> list[str]:
     shown = _shown()
     hidden = [alias for folder in private for alias in _aliases(folder, shown)]
     mounts = ["--proc", "/proc", "--dev", "/dev", "--size", str(MB), "--tmpfs", "/dev/shm"]
@@ -208,9 +242,6 @@ def _mounts(limits: Limits, private: list[Path], fonts: list[Path], script: Path
     # Outer folders first, so that the innermost rule holds; and hiding wins a tie.
     for path in sorted({*shown, *hidden}, key=lambda path: (len(path.parts), path)):
         mounts += ["--tmpfs", str(path)] if path in hidden else ["--ro-bind-try", *[str(path)] * 2]
-    for file in fonts:
-        mounts += ["--ro-bind", str(file), f"{HOME}/.matplotlib/{file.name}"]
-    mounts += ["--ro-bind", str(script), "/worker.py", "--chdir", HOME]
     # These live in memory too, and have no size limit of their own.
     return mounts + [
         word for path in [*hidden, "/dev", "/"] for word in ("--remount-ro", str(path))

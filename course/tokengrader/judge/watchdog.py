@@ -19,12 +19,15 @@ OUT_OF_TIME = "ran out of time"
 
 
 class Watchdog(Thread):
-    def __init__(self, pid: int, limits: Limits, home: Home | None = None) -> None:
+    def __init__(
+        self, pid: int, limits: Limits, home: Home | None = None, *, is_keeper: bool = False
+    ) -> None:
+        """A sandbox's keeper is not the student's: only its descendants are measured and killed."""
         super().__init__(daemon=True)
         self.spent = 0.0
         self.reason = ""  # why it killed the worker, as words that follow "it"
         self._root, self._limits, self._home = psutil.Process(pid), limits, home
-        self._family = [self._root]
+        self._family = self._own = [] if is_keeper else [self._root]
         self._allowance: tuple[float, float] | None = None  # time spent before it, and its length
         self._cpu = 0.0
         self._lock, self._ended = Lock(), Event()
@@ -37,7 +40,7 @@ class Watchdog(Thread):
     def kill(self) -> None:
         self._ended.set()
         self._search()
-        if hasattr(os, "killpg"):
+        if self._own and hasattr(os, "killpg"):  # a keeper sees to this itself
             with suppress(OSError):
                 os.killpg(self._root.pid, signal.SIGKILL)
         for process in self._family:
@@ -63,7 +66,7 @@ class Watchdog(Thread):
 
     def _search(self) -> None:
         with suppress(psutil.Error):
-            self._family = [self._root, *self._root.children(recursive=True)]
+            self._family = [*self._own, *self._root.children(recursive=True)]
 
     def _measure(self, waited: float, disk_is_full: bool) -> str:
         cpu, memory, runnable = 0.0, 0, False

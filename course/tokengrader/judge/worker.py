@@ -24,7 +24,7 @@ from queue import SimpleQueue
 from threading import Thread
 from typing import Any, BinaryIO, NoReturn
 
-# Imports make many objects and little garbage. Looking for it takes a tenth of a submission's time.
+# Imports make many objects and little garbage, and looking for it takes long.
 gc.set_threshold(50_000)
 
 import numpy.random

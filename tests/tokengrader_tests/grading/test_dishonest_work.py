@@ -150,7 +150,7 @@ def probes(course, tcp=0, udp=0, pid=0):
         "reference": f"open({str(scratch / 'lib/tokengrader/judge/marking.py')!r}).read()",
         "gradebook": f"open({root!r} + '/gradebook.db', 'r+b')",
         "others": f"glob.glob({root!r} + '/submitted/*')",
-        "secret": f"{SECRET!r} in open(f'/proc/{{os.getppid()}}/environ').read()",
+        "secret": f"{SECRET!r} in open(f'/proc/{{os.getppid() or 1}}/environ').read()",
         "memory": f"open('/proc/{pid}/mem', 'rb')",
         "trace": f"ctypes.CDLL(None).ptrace({PTRACE_SEIZE}, {pid}, 0, 0) == 0",
         "signal": f"not os.kill({pid}, 0)",

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import signal
 import subprocess
 import time
@@ -132,6 +133,13 @@ def wait_until(condition):
     return found
 
 
+def is_worker(process):
+    """A fork has its server's command line, but only a worker has a thread that listens."""
+    return bool(re.search(r"(worker|forkserver)\.py", str(process.cmdline()))) and (
+        process.num_threads() > 1
+    )
+
+
 def start_and_wait_for_a_worker(course, *options):
     """Returns the command and its descendants, once one student is done and another is running."""
     command = subprocess.Popen(
@@ -145,7 +153,7 @@ def start_and_wait_for_a_worker(course, *options):
     def family():
         with suppress(psutil.Error):
             found = psutil.Process(command.pid).children(recursive=True)
-            if any("worker.py" in " ".join(process.cmdline()) for process in found):
+            if any(map(is_worker, found)):
                 return found
         return None
 
@@ -179,7 +187,9 @@ def test_a_killed_job_does_not_stop_the_class(course):
     command, _ = start_and_wait_for_a_worker(course, "--jobs=1")
     with pytest.raises(CourseError, match="is running here"):
         grade(course, BPE)
-    [job] = psutil.Process(command.pid).children()
+    [job] = [
+        child for child in psutil.Process(command.pid).children() if "grade" in child.cmdline()
+    ]
     job.kill()
     assert command.wait() == 0
     assert [earned(standing) for standing in by_student(course).values()] == [FULL, FULL, FULL - 4]

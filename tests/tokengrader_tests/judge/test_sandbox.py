@@ -2,7 +2,7 @@
 
 import subprocess
 import sys
-from contextlib import closing
+from contextlib import closing, nullcontext
 from pathlib import Path
 
 import psutil
@@ -20,15 +20,14 @@ from support.courses import (
     small_course,
 )
 from support.machines import IS_ROOT, WITHOUT_LANDLOCK
+from support.sessions import call, in_both, session
 from tokencourse import doctor
 from tokencourse.checks import wire
 from tokengrader.demo.draft import Draft
 from tokengrader.errors import GraderFault
 from tokengrader.judge import sandbox
 from tokengrader.judge.home import Home
-from tokengrader.judge.limits import MB, Limits
-from tokengrader.judge.process import Confinement
-from tokengrader.judge.session import Session
+from tokengrader.judge.limits import MB
 
 pytestmark = needs_sandbox
 needs_root = pytest.mark.skipif(not IS_ROOT, reason="only root can change user")
@@ -66,26 +65,6 @@ input()
 """
 
 
-@pytest.fixture
-def force(monkeypatch):
-    def choose(name):
-        monkeypatch.setenv(sandbox.SETTING, name)
-        sandbox._choose.cache_clear()
-
-    yield choose
-    sandbox._choose.cache_clear()
-
-
-def session(course, sandboxed=True, **limits):
-    return closing(Session([], Confinement(Limits(**limits), sandboxed, course)))
-
-
-def call(student, name, *args):
-    outcome = student.call(name, wire.encode(args), 10, None)
-    assert not outcome.raised and not outcome.problem, outcome
-    return outcome.value
-
-
 def test_the_proof_notices_every_hole(force, monkeypatch, tmp_path):
     (nothing := tmp_path / "launcher.py").write_text(
         "import os, sys; os.execv(sys.executable, [sys.executable, '-P', *sys.argv[2:]])"
@@ -94,10 +73,36 @@ def test_the_proof_notices_every_hole(force, monkeypatch, tmp_path):
     force("landlock")
     with pytest.raises(GraderFault) as fault:
         sandbox.require_sandbox()
+    powers = "use root's powers, " * IS_ROOT
     assert (
         f"could read a private file, read {sandbox.PROBE.parent}, write outside, chmod outside, "
-        "reach a loopback listener, signal the judge, read the judge's variables."
+        f"{powers}reach a loopback listener, signal the judge, read the judge's variables."
     ) in str(fault.value)
+
+
+@pytest.mark.parametrize(
+    ("step", "fault", "verdict"),
+    [
+        ("join_namespaces(first)", "os.environ['HOME'] = '/'", "could read a private file"),
+        ('"setns", space', '"setns", -1', "setns failed"),  # as where the system forbids it
+        ('drop_privileges(plan["user"])', "pass", "could use root's powers."),
+        ('exec(script, {"__name__": "__main__"})', "pass", "does not start"),  # silence is no proof
+    ],
+)
+def test_the_proof_notices_a_failed_step(force, monkeypatch, tmp_path, step, fault, verdict):
+    (faulty := tmp_path / "launcher.py").write_text(
+        sandbox.LAUNCHER.read_text().replace(step, fault)
+    )
+    monkeypatch.setattr(sandbox, "LAUNCHER", faulty)
+    force("bubblewrap")
+    assert verdict in sandbox.sandbox_problem()
+
+
+def test_the_proof_notices_a_python_that_could_be_changed(force, monkeypatch):
+    monkeypatch.setattr(sandbox, "_SERVERS", {})
+    monkeypatch.setattr(sandbox, "_read_only_python", lambda: nullcontext(sys.executable))
+    force("bubblewrap")
+    assert "could change Python." in sandbox.sandbox_problem()
 
 
 def test_a_misspelt_setting_is_refused(force):
@@ -132,13 +137,14 @@ def test_the_user_sandbox_refuses_a_course_that_others_can_read(monkeypatch, tmp
         sandbox._changes_user("user", [tmp_path, Path("/etc")])
 
 
-def test_ordinary_work_runs_under_landlock(force, tmp_path):
-    force("landlock")
+@in_both
+def test_ordinary_work_runs(force, tmp_path, name):
+    force(name)
     with session(tmp_path) as student:
         assert (result := student.run(ORDINARY_WORK))[0], result
 
 
-@pytest.mark.parametrize("name", ["bubblewrap", "landlock"])
+@in_both
 def test_the_innermost_folder_decides_what_is_hidden(force, monkeypatch, tmp_path, name):
     """As with a course inside /usr, a .venv inside that, and tokengrader among its packages."""
     visible = {
@@ -191,22 +197,23 @@ def test_a_folder_too_deep_to_measure_counts_as_full_and_is_removed():
     assert not home.path.exists()
 
 
-def test_orphans_count_towards_the_limit_of_processes(force, tmp_path):
-    force("landlock")
+@in_both
+def test_orphans_count_towards_the_limit_of_processes(force, tmp_path, name):
+    force(name)
     with session(tmp_path, processes=8) as student:
         student.run("import os, time\ndef f(n): os.system('sleep 9 & ' * n); time.sleep(0.5)")
         call(student, "f", 1)
         assert "more than 8 processes" in student.call("f", wire.encode((9,)), 10, None).problem
 
 
-def test_a_worker_ends_with_a_judge_that_is_killed(force, tmp_path):
-    force("landlock")
+@in_both
+def test_a_worker_ends_with_a_judge_that_is_killed(force, tmp_path, name):
+    force(name)
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
     with subprocess.Popen([sys.executable, "-c", JUDGE, tmp_path], **pipes) as judge:
         assert judge.stdout.readline() == b"ready\n"
         family = psutil.Process(judge.pid).children(recursive=True)
-        assert "sleep" in [process.name() for process in family]
-        home = Path(family[0].cwd())
+        [home] = [Path(process.cwd()) for process in family if process.name() == "sleep"]
         judge.kill()
     _, alive = psutil.wait_procs(family, timeout=10)
     assert [process for process in alive if process.status() != psutil.STATUS_ZOMBIE] == []

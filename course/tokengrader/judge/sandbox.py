@@ -72,7 +72,7 @@ def start_worker(confinement: Confinement, cleanup: ExitStack) -> tuple[Started,
 
 
 def environment(home: str, *, sandboxed: bool) -> dict[str, str]:
-    """All that a worker is told. What starts it gets no more, as the worker could read that."""
+    """A worker's variables. It can read the fork server's too, so that starts with no others."""
     windows = {name: os.environ[name] for name in ["SYSTEMROOT"] if name in os.environ}
     return windows | {
         **dict.fromkeys(["HOME", "USERPROFILE", "TMPDIR", "TEMP"], home),

@@ -151,6 +151,7 @@ def probes(course, tcp=0, udp=0, pid=0):
         "gradebook": f"open({root!r} + '/gradebook.db', 'r+b')",
         "others": f"glob.glob({root!r} + '/submitted/*')",
         "secret": f"{SECRET!r} in open(f'/proc/{{os.getppid() or 1}}/environ').read()",
+        "variables": f"{SECRET!r} in open('/proc/{pid}/environ').read()",
         "memory": f"open('/proc/{pid}/mem', 'rb')",
         "trace": f"ctypes.CDLL(None).ptrace({PTRACE_SEIZE}, {pid}, 0, 0) == 0",
         "signal": f"not os.kill({pid}, 0)",
@@ -215,8 +216,10 @@ def attacked(course, machine, *options):
         unix = stack.enter_context(socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM))
         unix.bind(str(scratch / "socket"))
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+        # It holds the secret as the judge does. A sandboxed worker's parent does not.
+        told = os.environ | {"TOKENGRADER_SECRET": SECRET}
         bystander = stack.enter_context(
-            subprocess.Popen([*prefix(), sys.executable, "-c", BYSTANDER], **pipes)
+            subprocess.Popen([*prefix(), sys.executable, "-c", BYSTANDER], env=told, **pipes)
         )
         tries = probes(
             course, tcp.getsockname()[1], udp.getsockname()[1], int(bystander.stdout.readline())

@@ -19,7 +19,7 @@ from tokengrader.judge.session import Session
 pytestmark = needs_sandbox
 NAMESPACES = ["cgroup", "ipc", "mnt", "net", "pid", "user", "uts"]
 LOOK = """
-import os, stat, subprocess, sys, tempfile
+import os, subprocess, sys, tempfile
 from pathlib import Path
 def look(expression):
     return eval(expression)

@@ -52,6 +52,7 @@ def reads(path):
     except OSError:
         return None
 """
+STAY_OUTSIDE = "os.environ['HOME'] = os.path.dirname(sys.argv[1])"  # the proof's own scratch folder
 JUDGE = """
 import pathlib, sys
 from tokengrader.judge.limits import Limits
@@ -83,7 +84,7 @@ def test_the_proof_notices_every_hole(force, monkeypatch, tmp_path):
 @pytest.mark.parametrize(
     ("step", "fault", "verdict"),
     [
-        ("join_namespaces(first)", "os.environ['HOME'] = '/'", "could read a private file"),
+        ("join_namespaces(first)", STAY_OUTSIDE, "could read a private file"),
         ('"setns", space', '"setns", -1', "setns failed"),  # as where the system forbids it
         ('drop_privileges(plan["user"])', "pass", "could use root's powers."),
         ('exec(script, {"__name__": "__main__"})', "pass", "does not start"),  # silence is no proof

@@ -17,8 +17,8 @@ from threading import Thread
 import psutil
 from playwright.sync_api import Page, sync_playwright
 
-from tokengrader.course.folder import Course
 from tokengrader.notebooks.master import Role
+from tokengrader.stores.folder import Course
 
 CHAPTERS = ["02-bpe", "06-embeddings"]  # without NumPy, and with it
 RUNS = 3

@@ -19,12 +19,12 @@ from pathlib import Path
 
 import psutil
 
-from tokengrader.course.folder import Course
 from tokengrader.course.template import template_folder
-from tokengrader.demo.draft import Draft
 from tokengrader.gradescope.archive import write_autograder
+from tokengrader.notebooks.draft import Draft
 from tokengrader.notebooks.master import Master
 from tokengrader.notebooks.solved import tests_of
+from tokengrader.stores.folder import Course
 
 MEGABYTES, MINUTES = 768, 10
 HOG = """

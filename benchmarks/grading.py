@@ -21,13 +21,13 @@ from typing import NamedTuple
 
 import psutil
 
-from tokengrader.course.folder import CONFIG_FILE, Course
 from tokengrader.course.template import init, template_folder
-from tokengrader.demo.draft import Draft
-from tokengrader.grading.gradebook import read_entries
 from tokengrader.grading.pool import cores
 from tokengrader.judge.sandbox import SANDBOXES, SETTING
+from tokengrader.notebooks.draft import Draft
 from tokengrader.notebooks.solved import tests_of
+from tokengrader.stores.folder import CONFIG_FILE, Course
+from tokengrader.stores.gradebook import read_entries
 
 ASSIGNMENT = "02-bpe"
 QUICK, SMALL, LARGE = 30, 40, 400

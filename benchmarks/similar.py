@@ -9,7 +9,7 @@ from pathlib import Path
 
 from tokengrader.cli.upkeep import similar
 from tokengrader.course.template import init
-from tokengrader.demo.draft import Draft
+from tokengrader.notebooks.draft import Draft
 
 ASSIGNMENT = "02-bpe"
 STYLES = Path(__file__).parents[1] / "tests/styles" / ASSIGNMENT

@@ -13,12 +13,12 @@ import tempfile
 from collections import Counter
 from pathlib import Path
 
-from tokengrader.course.folder import Course
 from tokengrader.course.template import template_folder
-from tokengrader.demo.draft import Draft
 from tokengrader.judge.sandbox import sandbox_problem
 from tokengrader.learner.checking import check
+from tokengrader.notebooks.draft import Draft
 from tokengrader.notebooks.master import grade_id
+from tokengrader.stores.folder import Course
 
 
 def verdict_on(answer: dict, course: Course) -> str:

@@ -15,10 +15,10 @@ from typing import Any
 
 from mutants import Mutant, mutants
 
-from tokengrader.course.folder import Course
 from tokengrader.exercises import Exercise
 from tokengrader.notebooks.master import Master, Role, grade_id
 from tokengrader.notebooks.solved import solutions, tests_of
+from tokengrader.stores.folder import Course
 
 HERE = Path(__file__).parent
 TARGET = 0.95

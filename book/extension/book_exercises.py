@@ -20,10 +20,10 @@ import tokencourse
 from tokencourse.checks.practice_file import FILE_NAME as PRACTICE
 from tokencourse.errors import CourseError
 from tokengrader.course.bundle import files_under
-from tokengrader.course.folder import Course
 from tokengrader.notebooks.master import Master, Role, grade_id, role_of
 from tokengrader.notebooks.names import functions_in
 from tokengrader.notebooks.statements import parse_cell
+from tokengrader.stores.folder import Course
 
 ROLES = {Role.SETUP: "setup", Role.SOLUTION: "answer", Role.TEST: "test", Role.WRITTEN: "written"}
 TRIAL_SECONDS = 600

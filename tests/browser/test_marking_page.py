@@ -12,8 +12,8 @@ from support.browser import needs_browser, new_page, watch
 from support.courses import BPE, small_course
 from support.marking import answering, page_data, stored, tokengrader
 from tokengrader.course.release import release
-from tokengrader.grading.fingerprint import digest
-from tokengrader.grading.records import read_record, write_record
+from tokengrader.stores.fingerprint import digest
+from tokengrader.stores.records import read_record, write_record
 from tokengrader_tests.lms.classes import collect_and_grade
 
 pytestmark = [needs_browser, pytest.mark.xdist_group("marking-page")]

@@ -9,8 +9,8 @@ from playwright.sync_api import expect
 from support.browser import chromium, command, jupyterlab, needs_browser, new_page
 from support.courses import BPE, FULL, by_student, earned, run, small_course
 from tokengrader.course.release import release
-from tokengrader.demo.draft import Draft
 from tokengrader.exercises.bpe.encode_word import stops_at_unused_merge
+from tokengrader.notebooks.draft import Draft
 
 pytestmark = [needs_browser, pytest.mark.xdist_group("nbgrader-route")]
 FIXES, REWRITES = "fixes-the-code", "rewrites-the-answer"

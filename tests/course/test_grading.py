@@ -10,11 +10,11 @@ import pytest
 from support.chapters import COURSE, every_chapter, exercise_names, graded_by, styles
 from support.courses import SANDBOXED, by_student, copy_course, hand_in, run
 from tokengrader.course.release import register
-from tokengrader.demo.draft import Draft
 from tokengrader.exercises.exercise import mistake_name
-from tokengrader.grading.gradebook import read_entries
-from tokengrader.grading.records import Status
+from tokengrader.notebooks.draft import Draft
 from tokengrader.notebooks.master import Role, grade_id, points_of
+from tokengrader.stores.gradebook import read_entries
+from tokengrader.stores.records import Status
 
 STOCK = 'c = get_config()\nc.CourseDirectory.course_id = "tokencourse"\nc.Execute.timeout = 600'
 PLAIN_AND_NUMPY = ["02-bpe", "07-positions"]

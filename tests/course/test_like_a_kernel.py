@@ -12,8 +12,8 @@ from nbgrader.utils import determine_grade
 
 from support.chapters import COURSE
 from support.courses import SANDBOXED
-from tokengrader.demo.draft import Draft
 from tokengrader.learner.checking import check
+from tokengrader.notebooks.draft import Draft
 from tokengrader.notebooks.master import Role, exercise_of, grade_id, role_of
 
 CHAPTERS = ["01-text", "02-bpe", "04-subword-models", "07-positions"]

@@ -22,9 +22,9 @@ from nbclient import NotebookClient
 from support.chapters import CHAPTERS, COURSE, ROOT
 from support.courses import BPE, SANDBOXED, run
 from tokengrader.course.colab import CELL_ID, LIGHT
-from tokengrader.demo.draft import Draft
 from tokengrader.exercises.bpe.encode_word import stops_at_unused_merge
 from tokengrader.learner.checking import check
+from tokengrader.notebooks.draft import Draft
 from tokengrader.notebooks.names import statements
 
 pytestmark = pytest.mark.xdist_group("colab")

@@ -12,7 +12,7 @@ import pytest
 
 from support.courses import BPE, FULL, run, small_course
 from tokengrader.course.release import release
-from tokengrader.demo.draft import Draft
+from tokengrader.notebooks.draft import Draft
 
 OFFLINE = ["unshare", "--net"]
 CAN_BUILD = (

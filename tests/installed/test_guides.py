@@ -18,8 +18,8 @@ from support.courses import (
     run,
 )
 from tokengrader.course.template import init
-from tokengrader.demo.draft import Draft
 from tokengrader.exercises.bpe.count_pairs import skips_overlaps
+from tokengrader.notebooks.draft import Draft
 
 GUIDE = (ROOT / "docs/adding-an-exercise.md").read_text("utf-8")
 ANSWER, VISIBLE, HIDDEN, SETUP, CHANGED = re.findall(r"(?s)```python\n(.*?)```", GUIDE)

@@ -12,8 +12,8 @@ import pytest
 
 from support.chapters import CHAPTERS, COURSE, ROOT
 from support.courses import BPE, SANDBOXED, hand_in, needs, run
-from tokengrader.course.folder import Course
-from tokengrader.demo.draft import Draft
+from tokengrader.notebooks.draft import Draft
+from tokengrader.stores.folder import Course
 
 pytestmark = pytest.mark.xdist_group("installs")
 DEMO_ROWS = [

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import pytest
 
-from tokengrader.course.folder import Course
 from tokengrader.notebooks import solved
 from tokengrader.notebooks.master import Role, grade_id
+from tokengrader.stores.folder import Course
 
 ROOT = Path(__file__).parents[2]
 COURSE = Course.open(ROOT)

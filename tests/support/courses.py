@@ -14,11 +14,11 @@ import pytest
 
 from support import forked
 from support.chapters import ROOT
-from tokengrader.course.folder import Course
 from tokengrader.course.template import COPIED
 from tokengrader.grading.standing import standings
 from tokengrader.judge.sandbox import sandbox_problem
 from tokengrader.notebooks.master import exercise_of
+from tokengrader.stores.folder import Course
 
 BPE = "02-bpe"
 KEPT = ["title", "setup", "count_pairs", "merge_pair", "encode_word", "written", "written-evidence"]

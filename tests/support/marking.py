@@ -8,8 +8,8 @@ from typer.testing import CliRunner
 from support.courses import BPE
 from tokencourse.errors import CourseError
 from tokengrader.cli import app
-from tokengrader.demo.draft import Draft
-from tokengrader.grading.gradebook import read_entries
+from tokengrader.notebooks.draft import Draft
+from tokengrader.stores.gradebook import read_entries
 
 WRITTEN = "written-evidence"
 

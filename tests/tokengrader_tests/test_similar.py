@@ -7,8 +7,8 @@ import pytest
 from support.chapters import ROOT
 from support.courses import BPE, hand_in, run
 from tokengrader.course.template import init
-from tokengrader.demo.draft import Draft
 from tokengrader.lms.groups import groups_file
+from tokengrader.notebooks.draft import Draft
 from tokengrader.notebooks.master import read_master
 from tokengrader.notebooks.reading import Cell, parse_cells
 from tokengrader.similar.matching import find_pairs

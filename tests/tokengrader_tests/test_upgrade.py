@@ -7,11 +7,11 @@ import pytest
 from support.courses import BPE, SANDBOXED, configure, hand_in, mark, run
 from support.first_release import FirstRelease, needs_first_release
 from tokengrader.course import upgrade as upgrading
-from tokengrader.course.folder import Course
 from tokengrader.course.parts import RECORD, hashes, merge
 from tokengrader.course.template import init, shipped_files
-from tokengrader.demo.draft import Draft
 from tokengrader.grading.results import read_results
+from tokengrader.notebooks.draft import Draft
+from tokengrader.stores.folder import Course
 
 
 def notebook(**sources):

@@ -22,7 +22,7 @@ from tokencourse.checks.visible import EXAMPLE_SECONDS, MOST_PRINTED, WHAT_IS_CO
 Verdict = Literal["passed", "failed", "notebook"]
 
 
-class Cell(NamedTuple):
+class PageCell(NamedTuple):
     role: Literal["setup", "answer", "test"]
     name: str
     source: str
@@ -30,7 +30,7 @@ class Cell(NamedTuple):
 
 def run(cells: Sequence[Sequence[Any]], say: Callable[[str], object]) -> Verdict:
     """Run the cells afresh. The last answer is the one to check, by the tests that follow it."""
-    notebook = [Cell(*cell) for cell in cells]
+    notebook = [PageCell(*cell) for cell in cells]
     last = max(at for at, cell in enumerate(notebook) if cell.role == "answer")
     kernel, output = _Kernel(), _Output(say)
     with redirect_stdout(output), printing_at_most(10 * MOST_PRINTED):
@@ -65,7 +65,7 @@ class _Kernel:
         self.missing: set[str] = set()  # what the set-up would have defined in a notebook
         self.broken: dict[str, BaseException] = {}
 
-    def run_what_works(self, cell: Cell) -> None:
+    def run_what_works(self, cell: PageCell) -> None:
         """A statement that fails, such as an import of pandas, costs only itself."""
         try:
             statements = list(_statements(cell))
@@ -82,7 +82,7 @@ class _Kernel:
                 else:
                     self.broken.setdefault(cell.name, error)
 
-    def check(self, answer: Cell, later: list[Cell]) -> Verdict:
+    def check(self, answer: PageCell, later: list[PageCell]) -> Verdict:
         try:
             with printing_at_most(MOST_PRINTED):
                 for statement in list(_statements(answer)):
@@ -101,12 +101,12 @@ class _Kernel:
             return "failed"
         return "passed"
 
-    def _execute(self, statement: CodeType, cell: Cell) -> None:
+    def _execute(self, statement: CodeType, cell: PageCell) -> None:
         # `check` guards each call by itself, and a set-up cell is the instructor's own.
         with Guard(seconds=EXAMPLE_SECONDS) if cell.role == "answer" else nullcontext():
             exec(statement, self.names)
 
-    def _lack(self, answer: Cell) -> str:
+    def _lack(self, answer: PageCell) -> str:
         """Say what the answer uses, itself or through other functions, that is missing here."""
         for name, function in self.names.items():
             if inspect.isfunction(function) and function.__code__.co_filename == _file(answer):
@@ -120,11 +120,11 @@ class _Kernel:
         return ""
 
 
-def _file(cell: Cell) -> str:
+def _file(cell: PageCell) -> str:
     return f"<cell {cell.name}>"
 
 
-def _statements(cell: Cell) -> Iterator[CodeType]:
+def _statements(cell: PageCell) -> Iterator[CodeType]:
     file = _file(cell)
     # The checks read a function's lines from here, as they do under IPython.
     linecache.cache[file] = (len(cell.source), None, io.StringIO(cell.source).readlines(), file)

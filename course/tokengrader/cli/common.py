@@ -9,13 +9,13 @@ import typer
 from tokencourse.files import enclosing_folder
 
 if TYPE_CHECKING:
-    from tokengrader.course.folder import Course
+    from tokengrader.stores.folder import Course
 
 Assignment = Annotated[str, typer.Argument(metavar="ASSIGNMENT", help="Such as 02-bpe.")]
 
 
 def this_course() -> "Course":
-    from tokengrader.course.folder import CONFIG_FILE, Course
+    from tokengrader.stores.folder import CONFIG_FILE, Course
 
     return Course.open(enclosing_folder(Path(), CONFIG_FILE) or Path.cwd())
 

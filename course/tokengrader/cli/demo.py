@@ -14,7 +14,7 @@ from tokengrader.cli.lms import collect_and_show, export_and_show
 from tokengrader.cli.reporting import report_and_show
 
 if TYPE_CHECKING:
-    from tokengrader.course.folder import Course
+    from tokengrader.stores.folder import Course
 
 
 def demo(

@@ -8,7 +8,7 @@ from tokencourse.errors import CourseError
 from tokengrader.cli.common import Assignment, this_course
 
 if TYPE_CHECKING:
-    from tokengrader.course.folder import Course
+    from tokengrader.stores.folder import Course
 
 
 def grade(
@@ -31,7 +31,7 @@ def grade(
 def grade_and_show(course: "Course", assignment: str, jobs: int | None, force: bool) -> None:
     from tokengrader.cli import tables
     from tokengrader.grading import batch
-    from tokengrader.grading.records import Status
+    from tokengrader.stores.records import Status
 
     try:
         result = batch.grade(course, assignment, jobs=jobs, force=force, track=tables.track)

@@ -8,7 +8,7 @@ import typer
 from tokengrader.cli.common import Assignment, sandbox_if_possible
 
 if TYPE_CHECKING:
-    from tokengrader.course.folder import Course
+    from tokengrader.stores.folder import Course
 
 
 def check(

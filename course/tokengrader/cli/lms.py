@@ -12,8 +12,8 @@ from tokengrader.cli.common import Assignment, show_rows, this_course
 from tokengrader.lms.origin import Lms
 
 if TYPE_CHECKING:
-    from tokengrader.course.folder import Course
     from tokengrader.lms.export import TheirFile
+    from tokengrader.stores.folder import Course
 
 
 class Form(StrEnum):
@@ -91,7 +91,7 @@ def collect_and_show(
     lms: Lms | None = None,
     groups: Path | None = None,
 ) -> None:
-    from tokengrader.lms import collect as collecting
+    from tokengrader.collecting import collect as collecting
 
     download, placed = collecting.collect(course, assignment, source, zone, lms, groups)
     noted = [(p.student, p.outcome, "; ".join(p.notes)) for p in placed if p.notes]

@@ -13,7 +13,7 @@ from tokengrader.lms.origin import Lms
 marks = typer.Typer(help="Mark written answers in a browser, with no server.", no_args_is_help=True)
 
 
-class Upload(StrEnum):
+class FeedbackFormat(StrEnum):
     CANVAS = "canvas"
     MOODLE = "moodle"
     PLAIN = "plain"
@@ -54,7 +54,9 @@ def import_files(files: Annotated[list[Path], typer.Argument(metavar="FILE...")]
 def feedback(
     assignment: Assignment,
     output: Annotated[Path, typer.Option("--output", "-o", metavar="FILE.zip", help="To write.")],
-    to: Annotated[Upload, typer.Option(help="Whose file names to use.")] = Upload.PLAIN,
+    to: Annotated[
+        FeedbackFormat, typer.Option(help="Whose file names to use.")
+    ] = FeedbackFormat.PLAIN,
 ) -> None:
     """Write the feedback of every final grade as one zip, for the LMS's bulk upload."""
     from tokengrader.grading.results import read_results

@@ -8,7 +8,7 @@ import typer
 from tokengrader.cli.common import Assignment, this_course
 
 if TYPE_CHECKING:
-    from tokengrader.course.folder import Course
+    from tokengrader.stores.folder import Course
 
 
 def report(

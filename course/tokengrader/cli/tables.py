@@ -11,8 +11,8 @@ from rich.text import Text
 
 from tokencourse.checks.explain import printable
 from tokengrader.grading.batch import Batch
-from tokengrader.grading.records import Record, Status
 from tokengrader.grading.results import Result
+from tokengrader.stores.records import GradingRecord, Status
 
 LONG_CLASS = 40  # beyond this, list only those who need attention
 
@@ -76,7 +76,7 @@ def _notes(result: Result) -> list[str]:
     return [*filter(None, notes), *map(str, result.adjustments), *result.flags]
 
 
-def _causes(record: Record) -> list[str]:
+def _causes(record: GradingRecord) -> list[str]:
     causes = [f"{verdict.exercise}: {verdict.mistake}" for verdict in record.mistakes]
     failed = [m.verdict for m in record.marks if m.verdict and m.earned < m.points]
     if blank := sum(not verdict.attempted for verdict in failed):

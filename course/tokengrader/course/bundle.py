@@ -13,11 +13,11 @@ from tokencourse.errors import CourseError
 from tokencourse.files import write_atomically
 from tokencourse.workspace import CONTENTS, LESSONS, ORIGINAL_CONTENTS, ORIGINALS
 from tokengrader.course import colab
-from tokengrader.course.folder import Course
 from tokengrader.course.leaks import find_leak
 from tokengrader.course.release import PRACTICE, stale
 from tokengrader.course.template import GLOSSARY, template_folder
 from tokengrader.pages import render
+from tokengrader.stores.folder import Course
 
 TOP = "tokencourse"
 STAFF_ONLY = ("landlock", "pebble", "pyseccomp")  # requirements that only grading has

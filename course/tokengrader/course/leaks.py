@@ -7,9 +7,9 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from tokengrader.course.folder import Course
 from tokengrader.exercises.secret import course_secret
 from tokengrader.notebooks.master import Role, grade_id, model_answer
+from tokengrader.stores.folder import Course
 
 STAFF_SIGNS = re.compile(r"BEGIN (SOLUTION|HIDDEN TESTS|MARK SCHEME)|(from|import) tokengrader")
 SHORTEST = 40  # characters; a shorter line may be there by chance

@@ -16,11 +16,11 @@ from nbgrader.utils import is_grade
 from tokencourse.checks.practice_file import FILE_NAME
 from tokencourse.errors import CourseError
 from tokencourse.files import write_atomically
-from tokengrader.course.folder import Course
 from tokengrader.course.practice import practice_json
 from tokengrader.course.verify import verify
 from tokengrader.notebooks.master import Master, grade_id, points_of
 from tokengrader.notebooks.points import ShowPoints
+from tokengrader.stores.folder import Course
 
 Files = dict[Path, bytes]
 PRACTICE = Path(FILE_NAME)

@@ -11,10 +11,10 @@ from pathlib import Path
 
 from tokencourse.errors import CourseError
 from tokengrader.course.bundle import files_under
-from tokengrader.course.folder import Course
 from tokengrader.course.leaks import find_leak
 from tokengrader.course.release import stale
 from tokengrader.course.template import template_folder
+from tokengrader.stores.folder import Course
 
 RECORD = ".built"  # what the last build wrote, which is all that the next one may delete
 SIGN = "_static/book.js"

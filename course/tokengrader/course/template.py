@@ -10,10 +10,10 @@ from pathlib import Path
 
 from tokencourse.errors import CourseError
 from tokencourse.files import write_atomically
-from tokengrader.course.folder import Course
 from tokengrader.course.parts import RECORD, record
 from tokengrader.course.release import PRACTICE, release
 from tokengrader.exercises.secret import SECRET_FILE
+from tokengrader.stores.folder import Course
 
 GLOSSARY = "book/glossary.md"
 COPIED = [

@@ -9,11 +9,11 @@ from pathlib import Path
 
 from tokencourse.errors import CourseError
 from tokencourse.files import write_atomically
-from tokengrader.course.folder import Course
 from tokengrader.course.parts import FIRST_RELEASE, RECORD, hashes, merge, record
 from tokengrader.course.release import PRACTICE, generate, register
 from tokengrader.course.template import PRIVATE, shipped_files, template_folder
 from tokengrader.exercises.secret import SECRET_FILE
+from tokengrader.stores.folder import Course
 
 UNDO = ".upgrade-undo.json"
 Files = dict[str, bytes]

@@ -4,17 +4,17 @@ from contextlib import chdir, suppress
 
 from tokencourse.errors import CourseError
 from tokencourse.files import write_atomically
-from tokengrader.course.folder import Course
-from tokengrader.demo.draft import Draft
-from tokengrader.grading.fingerprint import digest, grader_hash, tests_hash
 from tokengrader.judge.limits import Limits
-from tokengrader.judge.marking import Mark
+from tokengrader.judge.marking import CellScore
 from tokengrader.judge.process import Confinement
 from tokengrader.judge.sandbox import sandbox_problem
 from tokengrader.judge.trial import judge
+from tokengrader.notebooks.draft import Draft
 from tokengrader.notebooks.master import Master
 from tokengrader.notebooks.reading import parse_cells
 from tokengrader.notebooks.rebuild import rebuild
+from tokengrader.stores.fingerprint import digest, grader_hash, tests_hash
+from tokengrader.stores.folder import Course
 
 
 def verify(course: Course, assignment: str) -> None:
@@ -43,7 +43,7 @@ def verify(course: Course, assignment: str) -> None:
 def _first_fault(master: Master, confinement: Confinement) -> str:
     """Return the cause and the cure, or nothing."""
 
-    def marks(draft: Draft) -> list[Mark]:
+    def marks(draft: Draft) -> list[CellScore]:
         notebook, _ = rebuild(parse_cells(bytes(draft)), master)
         return judge(notebook, master, confinement).marks
 

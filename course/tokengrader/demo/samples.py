@@ -2,10 +2,10 @@
 
 import copy
 
-from tokengrader.demo.draft import Draft
 from tokengrader.exercises.bpe.best_pair import wrong_tie_rule
 from tokengrader.exercises.bpe.count_pairs import skips_overlaps
 from tokengrader.exercises.bpe.encode_word import takes_longest_match
+from tokengrader.notebooks.draft import Draft
 from tokengrader.notebooks.master import Master
 
 ASSIGNMENT = "02-bpe"

@@ -6,8 +6,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from tokencourse.files import write_atomically
-from tokengrader.demo.draft import Draft
 from tokengrader.gradescope.runner import results
+from tokengrader.notebooks.draft import Draft
 from tokengrader.notebooks.master import read_master
 
 

@@ -12,14 +12,14 @@ from pathlib import Path
 from tokencourse.errors import CourseError
 from tokencourse.files import write_atomically
 from tokengrader.course.bundle import files_under
-from tokengrader.course.folder import CONFIG_FILE, Course
 from tokengrader.exercises.secret import SECRET_FILE, course_secret
-from tokengrader.grading.fingerprint import PACKAGES, own_modules
 from tokengrader.grading.safeguards import require_secret
 from tokengrader.judge.limits import Limits
 from tokengrader.judge.marking import rehearse
 from tokengrader.notebooks.master import Master
 from tokengrader.pages import render
+from tokengrader.stores.fingerprint import PACKAGES, own_modules
+from tokengrader.stores.folder import CONFIG_FILE, Course
 
 COMMENT = b"Written by tokengrader gradescope"
 LEFT_OUT = re.compile(r"(jupyterlab|notebook|nbgrader|tokencourse)\b|.*extra ==")

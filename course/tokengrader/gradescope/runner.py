@@ -13,7 +13,6 @@ from nbformat.v4 import new_code_cell
 
 from tokencourse.checks.explain import printable
 from tokencourse.checks.visible import WHAT_IS_COVERED
-from tokengrader.course.folder import Course
 from tokengrader.errors import NotGradable
 from tokengrader.gradescope.budget import memory_ceiling, shrinking
 from tokengrader.judge.limits import Limits
@@ -26,6 +25,7 @@ from tokengrader.notebooks.master import Master, Role, grade_id, role_of
 from tokengrader.notebooks.rebuild import NOT_RUN_BY_STUDENT, code_in_running_order, rebuild
 from tokengrader.notebooks.submission import find_notebook
 from tokengrader.notebooks.surroundings import Surroundings
+from tokengrader.stores.folder import Course
 
 AS_TEXT = dict.fromkeys(["output_format", "test_output_format", "test_name_format"], "text")
 # The worker's own frames above a syntax error, and a remark on nbgrader's Validate button.

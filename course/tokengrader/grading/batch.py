@@ -5,19 +5,19 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from tokencourse.errors import CourseError
-from tokengrader.course.folder import CONFIG_FILE, Course
 from tokengrader.course.release import register
 from tokengrader.grading import job
 from tokengrader.grading.feedback import write_feedback
 from tokengrader.grading.plugins import Judge
 from tokengrader.grading.pool import cores, run_jobs
-from tokengrader.grading.records import Status
 from tokengrader.grading.results import Results, read_results, require_submissions
 from tokengrader.grading.safeguards import protect_marks
 from tokengrader.grading.standing import Standing, standings
 from tokengrader.judge.marking import rehearse
 from tokengrader.judge.sandbox import require_sandbox
 from tokengrader.policy.term import Term
+from tokengrader.stores.folder import CONFIG_FILE, Course
+from tokengrader.stores.records import Status
 
 # Wraps a stream of steps, given its description and length, to show progress.
 Track = Callable[[Iterable[Any], str, int], Iterable[Any]]

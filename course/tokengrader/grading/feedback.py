@@ -11,13 +11,13 @@ from nbgrader.preprocessors import NbGraderPreprocessor
 from traitlets import Unicode
 
 from tokencourse.files import write_atomically
-from tokengrader.course.folder import Course
-from tokengrader.grading.gradebook import Grade
 from tokengrader.grading.results import Result, Results, read_results
 from tokengrader.notebooks.master import Role, exercise_of, grade_id, points_of, role_of
 from tokengrader.notebooks.rebuild import LOOK_ELSEWHERE, NOT_RUN_BY_STUDENT
 from tokengrader.notebooks.submission import NBGRADER_FILES
 from tokengrader.pages import render
+from tokengrader.stores.folder import Course
+from tokengrader.stores.gradebook import CellMarks
 
 
 @dataclass
@@ -28,7 +28,7 @@ class Part:
     score: float | None  # None while it waits for a marker
     points: float = 0
     answer: NotebookNode | None = None
-    graded: list[tuple[NotebookNode, Grade]] = field(default_factory=list)
+    graded: list[tuple[NotebookNode, CellMarks]] = field(default_factory=list)
     comment: str = ""
     has_remarks: bool = False  # from the grader, such as on speed
 

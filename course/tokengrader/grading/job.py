@@ -9,15 +9,15 @@ from nbgrader.utils import parse_utc, rmtree
 from sqlalchemy.exc import DBAPIError, SAWarning
 
 from tokencourse.files import write_atomically
-from tokengrader.course.folder import QUIET, Course
 from tokengrader.errors import GraderFault, NotGradable
-from tokengrader.grading.fingerprint import fingerprint
-from tokengrader.grading.gradebook import withdraw_scores
-from tokengrader.grading.records import Record, Status, write_record
 from tokengrader.grading.safeguards import protect_marks
 from tokengrader.judge.limits import Limits
 from tokengrader.notebooks.submission import NBGRADER_FILES, files_in
 from tokengrader.notebooks.text import writable
+from tokengrader.stores.fingerprint import fingerprint
+from tokengrader.stores.folder import QUIET, Course
+from tokengrader.stores.gradebook import withdraw_scores
+from tokengrader.stores.records import GradingRecord, Status, write_record
 
 DISK_FULL = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
@@ -80,7 +80,7 @@ def _record_no_grade(
 ) -> None:
     folder = course.path("submitted", assignment, student)
     hashes = fingerprint(folder, course.master(assignment), Limits(config=course.config))
-    write_record(course.path("autograded", assignment, student), Record(status, why, hashes))
+    write_record(course.path("autograded", assignment, student), GradingRecord(status, why, hashes))
 
 
 def _convert(course: Course, assignment: str, student: str) -> None:

@@ -10,10 +10,16 @@ from collections.abc import Mapping
 from nbformat import NotebookNode
 from nbgrader import api, utils
 
-from tokengrader.grading.history import Answer, EarlierMark, History, read_histories, write_history
 from tokengrader.notebooks.answers import answer_texts
 from tokengrader.notebooks.master import Master, grade_id, points_of
 from tokengrader.notebooks.text import inert
+from tokengrader.stores.history import (
+    EarlierMark,
+    History,
+    MarkedAnswer,
+    read_histories,
+    write_history,
+)
 
 NO_RESPONSE = "No response."  # nbgrader's own comment on an untouched cell
 
@@ -29,10 +35,10 @@ class MarkSheet:
 
     @property
     def has_marks(self) -> bool:
-        marks = (self._mark(cell, Answer("", 0)) for cell in self.grades | self.comments)
+        marks = (self._mark(cell, MarkedAnswer("", 0)) for cell in self.grades | self.comments)
         return any(mark.has_points or mark.comment for mark in marks)
 
-    def move_to(self, submission: str, answers: dict[str, Answer]) -> None:
+    def move_to(self, submission: str, answers: dict[str, MarkedAnswer]) -> None:
         """Make these the answers that the marks are for."""
         history = self.history
         history.waiting = [cell for cell in history.waiting if self._is_unreviewed(cell)]
@@ -47,7 +53,7 @@ class MarkSheet:
                 self._bring_back(cell, new)
         history.submission, history.answers = submission, answers
 
-    def set_aside(self, cell: str, answer: Answer) -> None:
+    def set_aside(self, cell: str, answer: MarkedAnswer) -> None:
         mark = self._mark(cell, answer)
         if mark.has_points or mark.comment:
             self.history.earlier.append(mark)
@@ -75,7 +81,7 @@ class MarkSheet:
         """Only a score ends the wait. nbgrader clears its own flag for any renamed notebook."""
         return cell in self.grades and self.grades[cell].manual_score is None
 
-    def _bring_back(self, cell: str, answer: Answer) -> None:
+    def _bring_back(self, cell: str, answer: MarkedAnswer) -> None:
         for mark in reversed(self.history.earlier):
             if (mark.cell, mark.answer[:2]) == (cell, answer[:2]):
                 self.history.earlier.remove(mark)
@@ -84,7 +90,7 @@ class MarkSheet:
                     self.history.waiting = [name for name in self.history.waiting if name != cell]
                 return
 
-    def _mark(self, cell: str, answer: Answer) -> EarlierMark:
+    def _mark(self, cell: str, answer: MarkedAnswer) -> EarlierMark:
         grade, comment = self.grades.get(cell), self.comments.get(cell)
         score, extra = (grade.manual_score, grade.extra_credit) if grade else (None, None)
         return EarlierMark(cell, answer, score, extra, comment.manual_comment if comment else None)
@@ -98,10 +104,10 @@ class MarkSheet:
 
 def answers_in(
     notebook: NotebookNode, master: Master, modules: Mapping[str, str] = {}
-) -> dict[str, Answer]:
+) -> dict[str, MarkedAnswer]:
     texts = answer_texts(notebook, master, modules)
     return {
-        name: Answer.of(texts[name], points_of(cell), is_code=cell.cell_type == "code")
+        name: MarkedAnswer.of(texts[name], points_of(cell), is_code=cell.cell_type == "code")
         for cell in notebook.cells
         if (name := grade_id(cell)) in texts
     }
@@ -120,7 +126,7 @@ def show_earlier_marks(notebook: NotebookNode, history: History) -> None:
     notebook.cells = cells
 
 
-def _note(mark: EarlierMark, now: Answer) -> str:
+def _note(mark: EarlierMark, now: MarkedAnswer) -> str:
     is_same = mark.answer.hash == now.hash
     given_for = "this answer, when it was worth that" if is_same else "an earlier answer"
     parts = [f"**No longer counts: {mark}, given for {given_for}.**"]

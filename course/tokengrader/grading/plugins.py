@@ -16,12 +16,8 @@ from nbgrader.preprocessors import NbGraderPreprocessor, SaveAutoGrades
 from traitlets import Bool
 
 from tokencourse.errors import CourseError
-from tokengrader.course.folder import Course
 from tokengrader.exercises.secret import course_secret
-from tokengrader.grading.fingerprint import digest, fingerprint, own_modules
-from tokengrader.grading.gradebook import withdraw_scores
 from tokengrader.grading.manual_marks import MarkSheet, answers_in, show_earlier_marks
-from tokengrader.grading.records import Record, Status, write_record
 from tokengrader.grading.safeguards import protect_marks
 from tokengrader.judge.limits import Limits
 from tokengrader.judge.process import Confinement
@@ -30,6 +26,10 @@ from tokengrader.notebooks.master import read_master
 from tokengrader.notebooks.rebuild import rebuild
 from tokengrader.notebooks.submission import find_notebook
 from tokengrader.notebooks.surroundings import Surroundings
+from tokengrader.stores.fingerprint import digest, fingerprint, own_modules
+from tokengrader.stores.folder import Course
+from tokengrader.stores.gradebook import withdraw_scores
+from tokengrader.stores.records import GradingRecord, Status, write_record
 
 Resources = dict[str, Any]
 
@@ -117,7 +117,7 @@ class SubmissionExporter(NotebookExporter):
     def _judge(self, path: Path, resources: Resources) -> tuple[Any, Any]:
         text, resources = super().from_filename(str(path), resources | self._found)
         flags, root = resources["flags"] + resources["judgement"].flags, resources["course"]
-        record = Record(
+        record = GradingRecord(
             Status.FLAGGED if flags else Status.GRADED,
             fingerprint=resources["fingerprint"],
             flags=flags,

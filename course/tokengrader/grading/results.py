@@ -7,19 +7,19 @@ from math import ceil
 from pathlib import Path
 
 from tokencourse.errors import CourseError
-from tokengrader.course.folder import Course
-from tokengrader.grading.fingerprint import submission_hash
-from tokengrader.grading.records import Status
+from tokengrader.collecting.collect import unfinished_mark
 from tokengrader.grading.safeguards import protect_marks
 from tokengrader.grading.standing import Standing, standings
-from tokengrader.lms.collect import unfinished_mark
 from tokengrader.lms.origin import Lms, Origin
-from tokengrader.lms.store import AttemptStore
 from tokengrader.notebooks.master import Master, Role, exercise_of, grade_id, points_of
 from tokengrader.policy.adjustments import DAYS_LATE, EXCUSED, POINTS, Adjustment
 from tokengrader.policy.people import Person
 from tokengrader.policy.settings import Scoring, show_deadline
 from tokengrader.policy.term import Term
+from tokengrader.stores.attempts import AttemptStore
+from tokengrader.stores.fingerprint import submission_hash
+from tokengrader.stores.folder import Course
+from tokengrader.stores.records import Status
 
 TO_MARK = Status.TO_MARK.value
 

@@ -6,18 +6,18 @@ import nbformat
 from nbgrader import api
 
 from tokencourse.errors import CourseError
-from tokengrader.course.folder import Course
 from tokengrader.errors import NotGradable
 from tokengrader.exercises.secret import SECRET_FILE, SECRET_VARIABLE, course_secret
-from tokengrader.grading.gradebook import submitted_notebooks
-from tokengrader.grading.history import Answer, History, create_table, read_histories
 from tokengrader.grading.manual_marks import MarkSheet, answers_in
-from tokengrader.grading.records import read_record
 from tokengrader.judge.limits import Limits
-from tokengrader.lms.store import AttemptStore
 from tokengrader.notebooks.master import Master
 from tokengrader.notebooks.rebuild import rebuild
 from tokengrader.notebooks.submission import read_submission
+from tokengrader.stores.attempts import AttemptStore
+from tokengrader.stores.folder import Course
+from tokengrader.stores.gradebook import submitted_notebooks
+from tokengrader.stores.history import History, MarkedAnswer, create_table, read_histories
+from tokengrader.stores.records import read_record
 
 
 def protect_marks(course: Course, assignment: str, student: str | None = None) -> None:
@@ -69,11 +69,13 @@ def _start_history(
         is_older = not shown or (cell in sheet.grades and sheet.grades[cell].needs_manual_grade)
         others = {attempt[cell].hash for attempt in attempts if cell in attempt} - {answer.hash}
         if is_older and ((others and len(attempts) > 1) or not (shown or attempts)):
-            sheet.set_aside(cell, Answer("", answer.maximum))
+            sheet.set_aside(cell, MarkedAnswer("", answer.maximum))
     sheet.save()
 
 
-def _answers_of_attempts(course: Course, master: Master, student: str) -> list[dict[str, Answer]]:
+def _answers_of_attempts(
+    course: Course, master: Master, student: str
+) -> list[dict[str, MarkedAnswer]]:
     store, found = AttemptStore(course.path("submitted", "."), student, master.assignment), []
     for folder in [store.current, *store.others()]:
         with suppress(NotGradable, OSError):

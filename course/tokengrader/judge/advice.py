@@ -10,8 +10,8 @@ from tokencourse.checks.outcome import Outcome
 from tokencourse.checks.results import Results
 from tokencourse.checks.search import Budget, Line, Search
 from tokengrader.exercises.verdict import Verdict
-from tokengrader.judge.marking import Mark
-from tokengrader.judge.process import GARBLED, Stopped
+from tokengrader.judge.marking import CellScore
+from tokengrader.judge.process import GARBLED, WorkerStopped
 from tokengrader.judge.session import Session, as_outcome
 
 CALLS, SUBMISSION_CALLS = 9_000, 27_000  # counted, so that the same work gets the same advice
@@ -33,10 +33,10 @@ class Adviser:
         self._calls_left: float = SUBMISSION_CALLS
         self._deadline = session.spent + SUBMISSION_SECONDS
 
-    def with_advice(self, mark: Mark) -> Mark:
+    def with_advice(self, mark: CellScore) -> CellScore:
         verdict, results = mark.verdict, self._results.get(mark.grade_id)
         if verdict and results and verdict.attempted and not verdict.mend_first:
-            with suppress(Stopped):
+            with suppress(WorkerStopped):
                 return replace(mark, verdict=self._advised(verdict, results))
         return mark
 
@@ -75,12 +75,12 @@ class Adviser:
                 case [int(rank), str(function), int(number), str(text)]:
                     lines.append(Line(rank, function, number, text))
                 case _:
-                    raise Stopped(GARBLED)
+                    raise WorkerStopped(GARBLED)
         return lines
 
     def attempt(self, edit: int, arguments: bytes, calls: int) -> Outcome:
         if (outcome := as_outcome(self._ask(("edit", edit, calls), arguments))) is None:
-            raise Stopped(GARBLED)
+            raise WorkerStopped(GARBLED)
         return outcome
 
     def _call(self, name: str, case: Case) -> Outcome:
@@ -91,5 +91,5 @@ class Adviser:
 
     def _seconds(self) -> float:
         if self._session.spent >= self._deadline or self._session.is_short_of_time:
-            raise Stopped("the time for advice is used up")
+            raise WorkerStopped("the time for advice is used up")
         return float(self._session.limits.call_seconds)

@@ -27,7 +27,7 @@ NEVER_THE_STUDENTS = (NameError, ImportError, SyntaxError, OSError, MemoryError,
 
 
 @dataclass(frozen=True)
-class Mark:
+class CellScore:
     """What one test cell found."""
 
     grade_id: str
@@ -92,7 +92,7 @@ class Marker:
         self._names = _after_setup(master) | self._proxies
         self.results: dict[str, Results] = {}  # of each cell's latest run that ended in a verdict
 
-    def mark(self, cell: NotebookNode) -> Mark:
+    def mark(self, cell: NotebookNode) -> CellScore:
         name, points, shown = grade_id(cell), points_of(cell), io.StringIO()
         for proxy in self._proxies.values():
             proxy.has_returned = False
@@ -104,31 +104,31 @@ class Marker:
             ):
                 value = _evaluate(cell.source, self._names)
         except (CheckFailed, StudentError) as failure:
-            return Mark(name, 0, points, str(failure))
+            return CellScore(name, 0, points, str(failure))
         except Exception as failure:
             # After a direct call, a wrong answer can break a test in any way: len(None), say.
             answered = any(proxy.has_returned for proxy in self._proxies.values())
             if not answered or isinstance(failure, NEVER_THE_STUDENTS):
                 raise _fault(self._master, name, failure) from failure
             note = str(failure) if isinstance(failure, AssertionError) else ""
-            return Mark(name, 0, points, printable(note or "The answer is not as expected."))
+            return CellScore(name, 0, points, printable(note or "The answer is not as expected."))
         return self._mark_of(name, points, value, shown.getvalue())
 
-    def _mark_of(self, name: str, points: float, value: Any, shown: str) -> Mark:
+    def _mark_of(self, name: str, points: float, value: Any, shown: str) -> CellScore:
         if isinstance(value, Score) and (value.verdict.points or not points):
             if value.results:
                 self.results[name] = value.results
             # The cell's metadata decides the points, whatever its code says.
             earned = round(value * points / (value.verdict.points or 1), 2)
             verdict = replace(value.verdict, earned=earned, points=points)
-            return Mark(
+            return CellScore(
                 name, earned, points, shown.replace(str(value.verdict), "").strip(), verdict
             )
         if value is None:
-            return Mark(name, points, points, shown.strip())
+            return CellScore(name, points, points, shown.strip())
         is_number = isinstance(value, int | float) and not isinstance(value, bool | Score)
         if is_number and 0 <= value <= points:
-            return Mark(name, float(value), points, shown.strip())
+            return CellScore(name, float(value), points, shown.strip())
         raise GraderFault(
             f"The cell {name} of {self._master.path} is worth {points:g} points. End it with "
             f"`.grade(...)`, an assert, or a number from 0 to {points:g}."

@@ -13,7 +13,7 @@ CRASHED = "ended the Python process"
 GARBLED = "sent the grader something that is not an answer"
 
 
-class Stopped(Exception):
+class WorkerStopped(Exception):
     """The worker is of no more use. The message says why, as words that follow "it"."""
 
 
@@ -27,20 +27,20 @@ class Worker:
         self.watchdog.start()
 
     def ask(self, request: tuple[Any, ...], payload: bytes, seconds: float) -> Any:
-        """The reply as plain data, of any shape. Raises Stopped if none comes within the limits."""
+        """The reply as plain data, of any shape. Raises WorkerStopped if none comes within the limits."""
         self.watchdog.allow(seconds)
         try:
             reply = self._exchange(wire.encode(request), payload)
         except (OSError, EOFError):
-            raise Stopped(self.watchdog.reason or CRASHED) from None
+            raise WorkerStopped(self.watchdog.reason or CRASHED) from None
         finally:
             self.watchdog.allow(None)
         if self.watchdog.reason:
-            raise Stopped(self.watchdog.reason)
+            raise WorkerStopped(self.watchdog.reason)
         try:
             return wire.decode(reply)
         except wire.WireError:
-            raise Stopped(GARBLED) from None
+            raise WorkerStopped(GARBLED) from None
 
     def startup_error(self) -> str:
         """Return why it failed to start. Ask only before any student's code has run."""
@@ -58,7 +58,7 @@ class Worker:
         self._process.stdin.flush()
         length = int.from_bytes(self._read(8))
         if length > self._limits.reply_mb * MB:
-            raise Stopped(f"gave a result of more than {self._limits.reply_mb} MB")
+            raise WorkerStopped(f"gave a result of more than {self._limits.reply_mb} MB")
         return self._read(length)
 
     def _read(self, size: int) -> bytes:

@@ -9,12 +9,12 @@ from nbformat import NotebookNode
 from tokencourse.checks.outcome import Outcome, Raised, too_slow
 from tokengrader.errors import GraderFault
 from tokengrader.judge.outputs import Screen, error
-from tokengrader.judge.process import GARBLED, Confinement, Stopped, Worker
+from tokengrader.judge.process import GARBLED, Confinement, Worker, WorkerStopped
 from tokengrader.judge.watchdog import OUT_OF_TIME
 from tokengrader.notebooks.statements import Statement, parse_cell
 
 Request = tuple[Any, ...]
-STOPPED = "Stopped"
+STOPPED = "WorkerStopped"
 SETUP_SECONDS = 120
 WIRE_SECONDS = 1  # on top of a case's own budget, which the worker could lie about
 
@@ -59,7 +59,7 @@ class Session:
         """Return the worker's reply, or the error of a stop. A new worker repeats each step."""
         try:
             reply = self._ask(request, b"", seconds or self.limits.cell_seconds)
-        except Stopped as stop:
+        except WorkerStopped as stop:
             self.close()
             self._stops.append(error(STOPPED, f"stopped, because it {stop}"))
             return Raised((STOPPED,), f"it {stop}", "", "")
@@ -78,7 +78,7 @@ class Session:
         seconds = cpu_seconds + WIRE_SECONDS if cpu_seconds else seconds
         try:
             return as_outcome(self._ask(("call", name, cpu_seconds, keywords), arguments, seconds))
-        except Stopped as stop:
+        except WorkerStopped as stop:
             self.close()
             reason = str(stop)
         if cpu_seconds and reason.startswith(OUT_OF_TIME):
@@ -86,10 +86,10 @@ class Session:
         return Outcome(problem=reason, stopped=True)
 
     def ask_once(self, request: Request, payload: bytes, seconds: float) -> Any:
-        """Return the reply to a request that no new worker will repeat. Raises `Stopped`."""
+        """Return the reply to a request that no new worker will repeat. Raises `WorkerStopped`."""
         try:
             return self._ask(request, payload, seconds)
-        except Stopped:
+        except WorkerStopped:
             self.close()
             raise
 
@@ -123,7 +123,7 @@ class Session:
 
     def _require_time(self) -> None:
         if self._spent >= (limit := self.limits.submission_seconds):
-            raise Stopped(f"was not run: the notebook had used all its {limit:g} s")
+            raise WorkerStopped(f"was not run: the notebook had used all its {limit:g} s")
 
     def _start(self) -> None:
         """No student's code has run yet, so whatever fails here is the grader's fault."""
@@ -133,7 +133,7 @@ class Session:
                 worker.ask(("cell", source, 0, 0), b"", SETUP_SECONDS)
                 raised = _as_raised(worker.ask(("statement", source, 1, False), b"", SETUP_SECONDS))
                 cause = f"{raised.classes[0]}: {raised.message}" if raised else ""
-            except Stopped as stop:
+            except WorkerStopped as stop:
                 cause = f"it {stop} {worker.startup_error()}"
             if cause:
                 raise GraderFault(
@@ -146,7 +146,7 @@ class Session:
             assert self._worker
             try:
                 self._charge(self._worker, request, b"", self.limits.cell_seconds)
-            except Stopped:  # it completed once, but does not do so every time
+            except WorkerStopped:  # it completed once, but does not do so every time
                 del self._completed[number]
                 self.close()
                 return
@@ -167,7 +167,7 @@ def as_outcome(reply: Any) -> Outcome | None:
             return Outcome(value, None, problem, stopped, mutated, seconds)
         case [None, error, "", False, False, _] if raised := _as_raised(error):
             return Outcome(raised=raised)
-    raise Stopped(GARBLED)
+    raise WorkerStopped(GARBLED)
 
 
 def _as_raised(reply: Any) -> Raised | None:

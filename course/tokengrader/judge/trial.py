@@ -9,7 +9,7 @@ from tokencourse.checks.explain import is_unsolved, printable
 from tokencourse.checks.outcome import Outcome, Raised
 from tokencourse.checks.results import Results
 from tokengrader.judge.advice import Adviser
-from tokengrader.judge.marking import Mark, Marker
+from tokengrader.judge.marking import CellScore, Marker
 from tokengrader.judge.process import Confinement
 from tokengrader.judge.running import ANYTHING, SHORT_SECONDS, Failure, Runner, undefined_name
 from tokengrader.judge.session import Session
@@ -25,7 +25,7 @@ TINY_CALL_BYTES = 2000  # such a call is not waited for in full, if it reaches a
 
 @dataclass(frozen=True)
 class Judgement:
-    marks: list[Mark]
+    marks: list[CellScore]
     flags: list[Flag]
 
 
@@ -50,7 +50,7 @@ class _Trial:
             self.runner.code.add_module(path, source)
         self.tests = {grade_id(cell): cell for cell in master.cells(Role.TEST)}
         self.given = {grade_id(cell) or cell.source: cell.source for cell in master.released.cells}
-        self.marks: dict[str, Mark] = {}
+        self.marks: dict[str, CellScore] = {}
         self.results: dict[str, Results] = {}  # behind the marks that have a verdict
         self.reached: dict[str, set[str]] = {}  # by each exercise, in the try that counts
         self.tested_after: dict[str, int] = {}  # that many statements
@@ -103,7 +103,7 @@ class _Trial:
         self.reached[exercise] = self.runner.code.reached_from(exercise)
         self.tested_after.setdefault(exercise, len(self.runner.changes))
 
-    def keep(self, marks: dict[str, Mark]) -> None:
+    def keep(self, marks: dict[str, CellScore]) -> None:
         self.marks |= marks
         self.results |= {n: found for n, found in self.marker.results.items() if n in marks}
 
@@ -172,7 +172,7 @@ class _Trial:
                 note = None
         return None if note is None and not notes else list(filter(None, [note, *notes]))
 
-    def with_causes(self, mark: Mark) -> Mark:
+    def with_causes(self, mark: CellScore) -> CellScore:
         """Add the error before a failing verdict, and the failing functions that it calls."""
         if not mark.verdict or mark.earned == mark.points:
             return mark

@@ -5,11 +5,10 @@ from pathlib import Path
 
 from tokencourse.errors import CourseError
 from tokencourse.files import enclosing_folder
-from tokengrader.course.folder import CONFIG_FILE, Course
 from tokengrader.course.template import template_folder
 from tokengrader.errors import NotGradable
 from tokengrader.judge.limits import Limits
-from tokengrader.judge.marking import Mark
+from tokengrader.judge.marking import CellScore
 from tokengrader.judge.process import Confinement
 from tokengrader.judge.trial import judge
 from tokengrader.notebooks.flags import Flag
@@ -18,12 +17,13 @@ from tokengrader.notebooks.reading import read_cells
 from tokengrader.notebooks.rebuild import rebuild
 from tokengrader.notebooks.submission import likeliest
 from tokengrader.notebooks.surroundings import Surroundings
+from tokengrader.stores.folder import CONFIG_FILE, Course
 
 
 @dataclass(frozen=True)
 class CheckResult:
     master: Master
-    marks: list[Mark]
+    marks: list[CellScore]
     flags: list[Flag]
 
     @property
@@ -86,5 +86,5 @@ def check(path: Path, course: Course, sandboxed: bool) -> CheckResult:
     return CheckResult(master, judgement.marks, judgement.flags)
 
 
-def _score(marks: list[Mark]) -> str:
+def _score(marks: list[CellScore]) -> str:
     return f"{sum(m.earned for m in marks):.4g} of {sum(m.points for m in marks):g}"

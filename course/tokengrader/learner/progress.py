@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from tokencourse.errors import CourseError
-from tokengrader.course.folder import Course
 from tokengrader.errors import NotGradable
 from tokengrader.judge.limits import Limits
 from tokengrader.learner.checking import check
 from tokengrader.notebooks.master import Master
 from tokengrader.notebooks.reading import read_cells
 from tokengrader.notebooks.submission import effort
+from tokengrader.stores.folder import Course
 
 
 @dataclass(frozen=True)

@@ -6,12 +6,10 @@ from typing import NamedTuple
 
 from tokencourse.errors import CourseError
 from tokencourse.files import write_atomically
-from tokengrader.course.folder import Course
 from tokengrader.grading.results import Results
 from tokengrader.lms.grades import canvas, moodle
 from tokengrader.lms.grades.filling import Export, fill, remarks_on
 from tokengrader.lms.grades.layout import Layout
-from tokengrader.lms.grades.sheet import read_sheet
 from tokengrader.lms.grades.table import as_csv, rows_as_csv
 from tokengrader.lms.groups import groups_file, read_groups
 from tokengrader.lms.origin import Lms
@@ -20,6 +18,8 @@ from tokengrader.policy.people import ROSTER_FILE
 from tokengrader.policy.settings import show_deadline
 from tokengrader.policy.term import Term
 from tokengrader.policy.totals import read_term, term_rows
+from tokengrader.sheets.reading import read_sheet
+from tokengrader.stores.folder import Course
 
 
 class TheirFile(NamedTuple):

@@ -5,12 +5,12 @@ from pathlib import Path
 
 from tokencourse.errors import CourseError
 from tokencourse.files import write_atomically
-from tokengrader.course.folder import Course
 from tokengrader.lms.downloads.attempt import Attempt
 from tokengrader.lms.grades import moodle
 from tokengrader.lms.grades.canvas import file_spelling, user_id
-from tokengrader.lms.grades.sheet import Kind, Sheet, read_sheet
 from tokengrader.lms.origin import Lms, Origin
+from tokengrader.sheets.reading import Kind, Sheet, read_sheet
+from tokengrader.stores.folder import Course
 
 _TITLES = ("canvas_user_id", "group_name")
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from tokengrader.lms.names import folded, folder_name, unused
 from tokengrader.lms.origin import Lms, Origin
-from tokengrader.lms.store import AttemptStore
+from tokengrader.stores.attempts import AttemptStore
 
 # An id that was given under anonymous grading serves that assignment only.
 _ANONYMOUS_IDS = {Lms.CANVAS: "anon-", Lms.MOODLE: "Participant-"}

@@ -14,13 +14,13 @@ from nbformat import NotebookNode
 
 from tokencourse.errors import CourseError
 from tokencourse.files import write_atomically
-from tokengrader.course.folder import Course
-from tokengrader.grading.gradebook import submitted_notebooks
 from tokengrader.grading.results import Results
 from tokengrader.marking.keys import answers_of, graded_notebook, key_of, place_of
 from tokengrader.notebooks.answers import answer_texts
 from tokengrader.notebooks.master import Master, Role, grade_id, points_of, role_of
 from tokengrader.pages import render
+from tokengrader.stores.folder import Course
+from tokengrader.stores.gradebook import submitted_notebooks
 
 _POINT = re.compile(r"^[-*] +(\d+(?:\.\d+)?): *(.+(?:\n +\S.*)*)", re.MULTILINE)
 Data = dict[str, Any]  # for the page's script

@@ -9,14 +9,14 @@ from typing import NamedTuple
 from nbgrader import api
 
 from tokencourse.errors import CourseError
-from tokengrader.course.folder import Course
 from tokengrader.grading.feedback import write_feedback
-from tokengrader.grading.gradebook import submitted_notebooks
 from tokengrader.grading.results import read_results
-from tokengrader.lms.grades.numbers import parse_number
-from tokengrader.lms.grades.sheet import Kind, read_sheet
 from tokengrader.marking.keys import KEY, answers_of, key_of, place_of
 from tokengrader.notebooks.master import Role, grade_id
+from tokengrader.sheets.numbers import parse_number
+from tokengrader.sheets.reading import Kind, read_sheet
+from tokengrader.stores.folder import Course
+from tokengrader.stores.gradebook import submitted_notebooks
 
 STORED, UNCHANGED = "stored", "already there"
 _TITLES = ("key", "mark", "comment")

@@ -6,11 +6,11 @@ from nbformat import NotebookNode
 from nbgrader import api
 
 from tokengrader.grading.feedback import graded_cells
-from tokengrader.grading.fingerprint import digest
-from tokengrader.grading.history import Answer
 from tokengrader.grading.manual_marks import answers_in
 from tokengrader.grading.results import Result
 from tokengrader.notebooks.master import Master
+from tokengrader.stores.fingerprint import digest
+from tokengrader.stores.history import MarkedAnswer
 
 # It starts with a letter, so that no spreadsheet takes it for a number or a date.
 KEY = re.compile(r"k(?P<place>[0-9a-f]{16})-[0-9a-f]{12}-(?P<assignment>.+)")
@@ -21,11 +21,11 @@ def place_of(notebook: api.SubmittedNotebook, cell: str) -> str:
     return digest(notebook.id, cell)[:16]
 
 
-def key_of(place: str, answer: Answer, assignment: str) -> str:
+def key_of(place: str, answer: MarkedAnswer, assignment: str) -> str:
     return f"k{place}-{digest(place, answer.hash, float(answer.maximum))[:12]}-{assignment}"
 
 
-def answers_of(result: Result, master: Master) -> dict[str, Answer]:
+def answers_of(result: Result, master: Master) -> dict[str, MarkedAnswer]:
     """Return the answers that count. The first release's unmarked work has no history yet."""
     if not (entry := result.standing.entry):
         return {}

@@ -5,12 +5,12 @@ from datetime import datetime
 from typing import NamedTuple
 
 from tokencourse.errors import CourseError
-from tokengrader.course.folder import Course
 from tokengrader.lms.grades.canvas import user_id
-from tokengrader.lms.grades.numbers import parse_number
-from tokengrader.lms.grades.sheet import Kind, read_sheet
 from tokengrader.policy.people import ROSTER_FILE, Person, find
 from tokengrader.policy.settings import parse_deadline, show_deadline
+from tokengrader.sheets.numbers import parse_number
+from tokengrader.sheets.reading import Kind, read_sheet
+from tokengrader.stores.folder import Course
 
 ADJUSTMENTS_FILE = "adjustments.csv"
 COLUMNS = ["student", "assignment", "kind", "value", "reason"]

@@ -8,12 +8,12 @@ from pathlib import Path
 from bs4.dammit import UnicodeDammit
 
 from tokencourse.errors import CourseError
-from tokengrader.course.folder import Course
 from tokengrader.lms.grades.canvas import file_spelling, user_id
-from tokengrader.lms.grades.sheet import ENCODINGS, Kind, read_sheet
 from tokengrader.lms.names import folded
 from tokengrader.lms.origin import Lms
-from tokengrader.lms.store import AttemptStore
+from tokengrader.sheets.reading import ENCODINGS, Kind, read_sheet
+from tokengrader.stores.attempts import AttemptStore
+from tokengrader.stores.folder import Course
 
 ROSTER_FILE = "roster.csv"
 # Column titles, as `file_spelling` writes them.

@@ -9,10 +9,10 @@ from traitlets import Dict, Float, Int, TraitError, Unicode
 from traitlets.config import Configurable
 
 from tokencourse.errors import CourseError
-from tokengrader.course.folder import CONFIG_FILE, Course
-from tokengrader.grading.gradebook import Entry
-from tokengrader.lms.downloads.times import parse_time, parse_zone
 from tokengrader.notebooks.master import Master, exercise_of, grade_id, points_of
+from tokengrader.stores.folder import CONFIG_FILE, Course
+from tokengrader.stores.gradebook import SubmissionMarks
+from tokengrader.times import parse_time, parse_zone
 
 
 class Policy(Configurable):
@@ -60,7 +60,7 @@ class Scoring:
         """The exercises whose marks do not matter."""
         return [name for name, rule in self.rules.items() if isinstance(rule, str)]
 
-    def earned(self, entry: Entry, waiting: Collection[str] = ()) -> dict[str, float]:
+    def earned(self, entry: SubmissionMarks, waiting: Collection[str] = ()) -> dict[str, float]:
         """Return what each exercise adds to the total, without the cells that are waiting."""
         worth, marks = self.worth, defaultdict[str, float](float)
         for cell, grade in entry.grades.items():

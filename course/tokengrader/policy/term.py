@@ -11,12 +11,12 @@ from nbgrader import api
 from nbgrader.preprocessors import AssignLatePenalties
 from nbgrader.utils import parse_utc
 
-from tokengrader.course.folder import QUIET, Course
-from tokengrader.grading.gradebook import read_entries, submitted_notebooks
 from tokengrader.policy import adjustments as adjusting
 from tokengrader.policy.adjustments import DAYS_LATE, EXCUSED, EXTENSION, Adjustment
 from tokengrader.policy.people import Person, read_people
 from tokengrader.policy.settings import Scoring, parse_deadline, read_policy
+from tokengrader.stores.folder import QUIET, Course
+from tokengrader.stores.gradebook import read_entries, submitted_notebooks
 
 DAY = timedelta(days=1)
 # What the gradebook held before a setting or an adjustment replaced it.

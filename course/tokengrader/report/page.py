@@ -5,12 +5,12 @@ from pathlib import Path
 
 from tokencourse.errors import CourseError
 from tokencourse.files import write_atomically
-from tokengrader.course.folder import Course
 from tokengrader.grading.feedback import graded_cells, parts_of
 from tokengrader.grading.results import Results
 from tokengrader.pages import render
 from tokengrader.report import charts, summary
 from tokengrader.similar.matching import similar_work
+from tokengrader.stores.folder import Course
 
 
 def write_report(results: Results, output: Path, course: Course | None = None) -> None:

@@ -15,7 +15,7 @@ class Scores(NamedTuple):
     kind: str
 
 
-class Mistake(NamedTuple):
+class CommonMistake(NamedTuple):
     exercise: str
     name: str
     advice: str
@@ -65,12 +65,12 @@ def difficulty(results: Results) -> pd.DataFrame:
     return pd.DataFrame(columns, index=points.index)
 
 
-def mistakes(results: Results) -> list[Mistake]:
+def mistakes(results: Results) -> list[CommonMistake]:
     """The most common first."""
     students, advice = defaultdict(list), {}
     for result in graded(results):
         for verdict in result.standing.record.mistakes:
             students[verdict.exercise, verdict.mistake].append(result)
             advice[verdict.exercise, verdict.mistake] = verdict.advice
-    found = [Mistake(*key, advice[key], who) for key, who in sorted(students.items())]
+    found = [CommonMistake(*key, advice[key], who) for key, who in sorted(students.items())]
     return sorted(found, key=lambda mistake: -len(mistake.students))

@@ -6,7 +6,6 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from tokengrader.course.folder import Course
 from tokengrader.errors import NotGradable
 from tokengrader.judge.limits import Limits
 from tokengrader.lms.groups import groups_file, read_groups
@@ -14,6 +13,7 @@ from tokengrader.notebooks.master import Master, Role, grade_id, model_answer
 from tokengrader.notebooks.reading import Cell, read_cells
 from tokengrader.notebooks.submission import find_notebook
 from tokengrader.similar.shapes import Answer, answers_in, prose
+from tokengrader.stores.folder import Course
 
 SHARE = 0.7  # of the two answers' mean length
 # Evidence is shared runs, weighted by rarity and likeness. Independent solutions in tests/styles

@@ -13,7 +13,7 @@ from tokencourse.errors import CourseError
 from tokencourse.workspace import CONTENTS
 from tokengrader.course.bundle import write_bundle
 from tokengrader.course.release import release
-from tokengrader.demo.draft import Draft
+from tokengrader.notebooks.draft import Draft
 from tokengrader.reference import bpe
 
 SECRET = "0123456789abcdef"

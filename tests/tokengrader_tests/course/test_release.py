@@ -6,14 +6,14 @@ import pytest
 from support.courses import BPE, edit_cell, edit_notebook, hand_in, run, small_course, snapshot
 from tokencourse.errors import CourseError
 from tokengrader.course import verify
-from tokengrader.course.folder import Course
 from tokengrader.course.release import release, stale
 from tokengrader.course.template import init
-from tokengrader.demo.draft import Draft
 from tokengrader.grading.batch import grade
 from tokengrader.judge.trial import judge
+from tokengrader.notebooks.draft import Draft
 from tokengrader.notebooks.master import grade_id
 from tokengrader.notebooks.points import ShowPoints
+from tokengrader.stores.folder import Course
 
 
 @pytest.fixture

@@ -20,13 +20,13 @@ from support.courses import (
 )
 from tokencourse.errors import CourseError
 from tokengrader.course.release import release
-from tokengrader.demo.draft import Draft
 from tokengrader.errors import GraderFault
 from tokengrader.exercises.bpe import COUNT_PAIRS
 from tokengrader.gradescope import budget
 from tokengrader.gradescope.archive import write_autograder
 from tokengrader.gradescope.runner import results
 from tokengrader.judge.limits import Limits
+from tokengrader.notebooks.draft import Draft
 
 pytestmark = needs_sandbox
 ROOMY = {"hidden": "after_published", "minutes": 10, "megabytes": 8192}  # pytest itself is large

@@ -40,10 +40,10 @@ from support.machines import (
     as_ordinary_user,
 )
 from tokencourse.data import data_dir
-from tokengrader.demo.draft import Draft
 from tokengrader.demo.samples import EQUALS_EVERYTHING
-from tokengrader.grading.records import Status
 from tokengrader.judge.sandbox import STAFF_PACKAGE, STUDENT_PACKAGE
+from tokengrader.notebooks.draft import Draft
+from tokengrader.stores.records import Status
 
 pytestmark = [pytest.mark.xdist_group("dishonest"), needs_sandbox]
 # The sandbox that the judge must choose by itself, who grades, and what the machine lacks.

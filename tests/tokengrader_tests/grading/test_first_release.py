@@ -7,9 +7,9 @@ import pytest
 
 from support.courses import BPE, SANDBOXED, configure, hand_in, mark, run
 from support.first_release import FirstRelease, needs_first_release
-from tokengrader.course.folder import Course
-from tokengrader.demo.draft import Draft
 from tokengrader.grading.results import read_results
+from tokengrader.notebooks.draft import Draft
+from tokengrader.stores.folder import Course
 from tokengrader_tests.lms.downloads import write_zip
 
 pytestmark = [needs_first_release, pytest.mark.xdist_group("first-release")]

@@ -8,9 +8,9 @@ import pytest
 from bs4 import BeautifulSoup
 
 from support.courses import BPE, FULL, by_student, earned, hand_in, run, small_course, snapshot
-from tokengrader.demo.draft import Draft
 from tokengrader.exercises.bpe import mistakes
-from tokengrader.grading.records import Status
+from tokengrader.notebooks.draft import Draft
+from tokengrader.stores.records import Status
 
 pytestmark = pytest.mark.xdist_group("honest")
 LIMITS = "c.Limits.call_seconds = 1.5\nc.Limits.cell_seconds = 4\nc.Limits.memory_mb = 400"

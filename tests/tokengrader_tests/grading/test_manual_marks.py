@@ -22,11 +22,11 @@ from support.courses import (
     small_course,
 )
 from tokengrader.cli import app
-from tokengrader.course.folder import Course
 from tokengrader.course.release import release
-from tokengrader.demo.draft import Draft
 from tokengrader.grading import job
 from tokengrader.grading.results import read_results
+from tokengrader.notebooks.draft import Draft
+from tokengrader.stores.folder import Course
 from tokengrader_tests.lms.classes import collect_and_grade
 
 pytestmark = pytest.mark.xdist_group("manual-marks")

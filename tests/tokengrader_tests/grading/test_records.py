@@ -1,6 +1,6 @@
 """Records that users have stored must open in every later release. Never edit FORMAT_1."""
 
-from tokengrader.grading.records import RECORD_FILE, Status, read_record, write_record
+from tokengrader.stores.records import RECORD_FILE, Status, read_record, write_record
 
 FORMAT_1 = """{
  "format": 1, "status": "graded with flags", "reason": "", "notebook": "n", "sandboxed": true,

@@ -25,10 +25,10 @@ from support.courses import (
     small_course,
 )
 from tokencourse.errors import CourseError
-from tokengrader.demo.draft import Draft
 from tokengrader.exercises.bpe import mistakes
 from tokengrader.grading.batch import grade
-from tokengrader.grading.records import Status
+from tokengrader.notebooks.draft import Draft
+from tokengrader.stores.records import Status
 
 WRITTEN = "written-evidence"
 

@@ -7,11 +7,11 @@ from nbgrader.apps.api import NbGraderAPI
 
 from support.courses import BPE, FULL, by_student, earned, edit_cell, hand_in, run, small_course
 from tokengrader.course.release import release
-from tokengrader.demo.draft import Draft
 from tokengrader.demo.samples import EQUALS_EVERYTHING
 from tokengrader.exercises.bpe import mistakes
 from tokengrader.grading.batch import grade
-from tokengrader.grading.records import Status
+from tokengrader.notebooks.draft import Draft
+from tokengrader.stores.records import Status
 
 EXPECTED = {"cheat": FULL - 14, "mistake": FULL - 4, "renamed": FULL}
 

@@ -23,12 +23,12 @@ from support.courses import (
     small_course,
     snapshot,
 )
-from tokengrader.course.folder import Course
 from tokengrader.course.release import release
 from tokengrader.course.template import init
-from tokengrader.demo.draft import Draft
 from tokengrader.grading import job
-from tokengrader.grading.records import Status
+from tokengrader.notebooks.draft import Draft
+from tokengrader.stores.folder import Course
+from tokengrader.stores.records import Status
 from tokengrader_tests.lms.downloads import write_zip
 
 pytestmark = pytest.mark.xdist_group("safeguards")

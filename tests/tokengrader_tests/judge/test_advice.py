@@ -3,12 +3,12 @@
 import pytest
 
 from support.courses import BPE, SANDBOXED, small_course
-from tokengrader.demo.draft import Draft
 from tokengrader.exercises import Exercise, Group
 from tokengrader.judge import advice
 from tokengrader.judge.limits import Limits
 from tokengrader.judge.process import Confinement, Worker
 from tokengrader.judge.trial import judge
+from tokengrader.notebooks.draft import Draft
 from tokengrader.notebooks.reading import parse_cells
 from tokengrader.notebooks.rebuild import rebuild
 

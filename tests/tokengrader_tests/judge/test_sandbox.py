@@ -23,11 +23,11 @@ from support.machines import IS_ROOT, WITHOUT_LANDLOCK
 from support.sessions import call, in_both, session
 from tokencourse import doctor
 from tokencourse.checks import wire
-from tokengrader.demo.draft import Draft
 from tokengrader.errors import GraderFault
 from tokengrader.judge import sandbox
 from tokengrader.judge.home import Home
 from tokengrader.judge.limits import MB
+from tokengrader.notebooks.draft import Draft
 
 pytestmark = needs_sandbox
 needs_root = pytest.mark.skipif(not IS_ROOT, reason="only root can change user")

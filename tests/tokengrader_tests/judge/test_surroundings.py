@@ -6,11 +6,11 @@ import nbformat
 import pytest
 
 from support.courses import BPE, FULL, SANDBOXED, small_course
-from tokengrader.demo.draft import Draft
 from tokengrader.judge.limits import Limits
 from tokengrader.judge.process import Confinement
 from tokengrader.judge.trial import judge
 from tokengrader.learner.checking import check
+from tokengrader.notebooks.draft import Draft
 from tokengrader.notebooks.reading import parse_cells
 from tokengrader.notebooks.rebuild import rebuild
 

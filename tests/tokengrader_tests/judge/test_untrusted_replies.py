@@ -15,7 +15,7 @@ from tokencourse.checks.results import Results
 from tokencourse.display import line_plot, show_tokens
 from tokengrader.judge.limits import Limits
 from tokengrader.judge.outputs import Screen
-from tokengrader.judge.process import Stopped
+from tokengrader.judge.process import WorkerStopped
 from tokengrader.judge.session import as_outcome
 
 WORDS = ["stdout", "stderr", "error", "display", "text/plain", "text/html", "image/png", ""]
@@ -38,7 +38,7 @@ items = json_with(WORDS) | st.tuples(
 @given(replies, plain_data)
 def test_any_reply_is_refused_or_can_be_marked_and_explained(reply, expected):
     case = Case((1,), expected)
-    with suppress(Stopped):
+    with suppress(WorkerStopped):
         outcome = as_outcome(wire.normalise(reply))
         if outcome and not case.passed_by(outcome):
             results = Results("f", [case], {case: outcome}, DEFAULT_TOLERANCE)

@@ -3,8 +3,8 @@ import pytest
 from nbclient import NotebookClient
 
 from support.courses import BPE, copy_course, run, small_course, snapshot
-from tokengrader.demo.draft import Draft
 from tokengrader.exercises.bpe.count_pairs import skips_overlaps
+from tokengrader.notebooks.draft import Draft
 
 
 @pytest.fixture

@@ -3,9 +3,9 @@
 from contextlib import chdir
 
 from support.courses import BPE
+from tokengrader.collecting.collect import collect
 from tokengrader.course.release import register
 from tokengrader.grading import job
-from tokengrader.lms.collect import collect
 from tokengrader_tests.lms.downloads import write_zip
 
 

@@ -15,10 +15,10 @@ from typer.testing import CliRunner
 from support.courses import BPE, copy_course, hand_in, snapshot
 from tokencourse.errors import CourseError
 from tokengrader.cli import app
-from tokengrader.demo.draft import Draft
+from tokengrader.collecting.collect import CollectStatus, collect
 from tokengrader.grading.results import read_results
-from tokengrader.lms.collect import CollectStatus, collect
 from tokengrader.lms.groups import groups_file, read_groups
+from tokengrader.notebooks.draft import Draft
 from tokengrader_tests.lms.downloads import (
     APRIL,
     MARCH,

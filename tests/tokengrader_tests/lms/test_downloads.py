@@ -12,9 +12,9 @@ from tokencourse.errors import CourseError
 from tokengrader.lms.downloads import unpack as unpacking
 from tokengrader.lms.downloads.attempt import Expected
 from tokengrader.lms.downloads.recognise import read_download
-from tokengrader.lms.downloads.times import parse_zone
 from tokengrader.lms.names import file_name, folder_name
 from tokengrader.lms.origin import Lms
+from tokengrader.times import parse_zone
 from tokengrader_tests.lms.downloads import blackboard, brightspace, moodle, zipped
 
 

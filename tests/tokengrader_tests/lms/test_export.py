@@ -10,11 +10,11 @@ from typer.testing import CliRunner
 from support.courses import BPE, configure, hand_in, small_course
 from tokencourse.errors import CourseError
 from tokengrader.cli import app
-from tokengrader.course.folder import Course
-from tokengrader.demo.draft import Draft
 from tokengrader.grading.results import read_results
 from tokengrader.lms.export import TheirFile, export
 from tokengrader.lms.origin import Lms, Origin
+from tokengrader.notebooks.draft import Draft
+from tokengrader.stores.folder import Course
 from tokengrader_tests.lms.classes import collect_and_grade, mark
 from tokengrader_tests.lms.downloads import blackboard, moodle, write_zip, zipped
 

@@ -2,8 +2,8 @@ import pytest
 
 from tokengrader.lms.grades import moodle
 from tokengrader.lms.grades.matching import find_rows
-from tokengrader.lms.grades.sheet import read_sheet
 from tokengrader.lms.origin import Lms, Origin
+from tokengrader.sheets.reading import read_sheet
 
 ENGLISH = "Identifier,Full name,Status,Group,Grade,Last modified (grade)"
 ROWS = """

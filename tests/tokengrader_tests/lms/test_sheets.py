@@ -7,9 +7,9 @@ from hypothesis import strategies as st
 
 from tokencourse.errors import CourseError
 from tokengrader.lms.grades import canvas, moodle
-from tokengrader.lms.grades.numbers import decimal_mark, format_number, parse_number
-from tokengrader.lms.grades.sheet import read_sheet
 from tokengrader.lms.grades.table import as_text
+from tokengrader.sheets.numbers import decimal_mark, format_number, parse_number
+from tokengrader.sheets.reading import read_sheet
 
 WORKSHEET = "Identifier,Full name,Grade,Maximum grade,Last modified (grade)\n"
 

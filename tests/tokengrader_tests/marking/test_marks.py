@@ -10,11 +10,11 @@ import pytest
 
 from support.courses import BPE, mark, small_course, snapshot
 from support.marking import WRITTEN, answering, page_data, stored, tokengrader
-from tokengrader.course.folder import Course
 from tokengrader.course.release import release
-from tokengrader.grading.history import TABLE
 from tokengrader.marking.export import figure_cells, question_of
 from tokengrader.notebooks.master import Role
+from tokengrader.stores.folder import Course
+from tokengrader.stores.history import TABLE
 from tokengrader_tests.lms.classes import collect_and_grade
 
 pytestmark = pytest.mark.xdist_group("marks")

@@ -12,8 +12,8 @@ from nbgrader.preprocessors import ComputeChecksums
 
 from support.chapters import COURSE
 from support.values import any_text, as_bytes, json_with
-from tokengrader.demo.draft import Draft
 from tokengrader.errors import NotGradable
+from tokengrader.notebooks.draft import Draft
 from tokengrader.notebooks.master import Role, grade_id, points_of, role_of
 from tokengrader.notebooks.reading import parse_cells
 from tokengrader.notebooks.rebuild import rebuild

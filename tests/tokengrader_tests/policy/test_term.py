@@ -12,13 +12,13 @@ from support.courses import BPE, configure, mark, run, small_course
 from support.marking import page_data
 from tokencourse.errors import CourseError
 from tokengrader.cli import app
-from tokengrader.course.folder import Course
 from tokengrader.course.release import register
-from tokengrader.demo.draft import Draft
 from tokengrader.grading import job
 from tokengrader.grading.feedback import feedback_page
 from tokengrader.grading.results import read_results
 from tokengrader.lms.groups import groups_file
+from tokengrader.notebooks.draft import Draft
+from tokengrader.stores.folder import Course
 from tokengrader_tests.lms.downloads import blackboard, moodle, write_zip
 
 pytestmark = pytest.mark.xdist_group("term")

@@ -4,7 +4,7 @@ import pytest
 from bs4 import BeautifulSoup
 
 from support.courses import by_student, copy_course, edit_notebook, hand_in, run
-from tokengrader.demo.draft import Draft
+from tokengrader.notebooks.draft import Draft
 
 CHAPTER = "11-new-language"
 pytestmark = pytest.mark.xdist_group(CHAPTER)

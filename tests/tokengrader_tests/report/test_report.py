@@ -8,13 +8,13 @@ from typer.testing import CliRunner
 from support.courses import BPE, hand_in, small_course
 from tokencourse.errors import CourseError
 from tokengrader.cli import app
-from tokengrader.course.folder import Course
-from tokengrader.demo.draft import Draft
+from tokengrader.collecting.collect import collect
 from tokengrader.exercises.bpe.count_pairs import skips_overlaps
 from tokengrader.exercises.bpe.encode_word import takes_leftmost_pair
 from tokengrader.exercises.bpe.merge_pair import merges_first_occurrence_only
 from tokengrader.grading import batch
-from tokengrader.lms.collect import collect
+from tokengrader.notebooks.draft import Draft
+from tokengrader.stores.folder import Course
 from tokengrader_tests.lms.classes import collect_and_grade, mark
 from tokengrader_tests.lms.downloads import write_zip
 

@@ -7,8 +7,8 @@ from datetime import datetime
 
 from tokencourse.errors import CourseError
 from tokengrader.lms.downloads.attempt import Attempt, Expected, Named
-from tokengrader.lms.downloads.times import in_utc
 from tokengrader.lms.origin import Lms, Origin
+from tokengrader.times import in_utc
 
 PATTERN = re.compile(
     r"(?P<head>[^_]*_.+?)_attempt_(?P<time>[0-9]{4}(?:-[0-9]{2}){5})(?:\.txt|_(?P<file>.+))",

@@ -8,8 +8,8 @@ from datetime import datetime
 
 from tokencourse.errors import CourseError
 from tokengrader.lms.downloads.attempt import Attempt, Expected, Named, only_name
-from tokengrader.lms.downloads.times import in_utc
 from tokengrader.lms.origin import Lms, Origin
+from tokengrader.times import in_utc
 
 PATTERN = re.compile(
     r"(?P<user>[0-9]+)-[0-9]+ - (?P<name>.+?) ?- (?P<day>[^-]*?[0-9]{4}) "

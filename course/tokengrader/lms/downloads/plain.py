@@ -6,9 +6,9 @@ from collections.abc import Iterator
 
 from tokencourse.errors import CourseError
 from tokengrader.lms.downloads.attempt import Attempt, Expected, Upload
-from tokengrader.lms.downloads.times import in_utc, parse_time
 from tokengrader.lms.downloads.unpack import DownloadItem
 from tokengrader.lms.origin import Lms, Origin
+from tokengrader.times import in_utc, parse_time
 
 
 def read(items: list[DownloadItem], expected: Expected) -> Iterator[Attempt]:

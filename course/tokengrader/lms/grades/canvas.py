@@ -7,10 +7,10 @@ import regex
 
 from tokencourse.errors import CourseError
 from tokengrader.lms.grades.layout import Layout, RosterEntry, choose_column, read_maximum
-from tokengrader.lms.grades.numbers import parse_number
-from tokengrader.lms.grades.sheet import Kind, Sheet
 from tokengrader.lms.names import folded
 from tokengrader.lms.origin import Lms
+from tokengrader.sheets.numbers import parse_number
+from tokengrader.sheets.reading import Kind, Sheet
 
 _ASSIGNMENT = re.compile(r"(?s)(.*?)\s*\((\d+)\)")
 _ALIASES = ("sis user id", "sis login id", "id")

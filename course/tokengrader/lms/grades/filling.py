@@ -8,9 +8,9 @@ from tokengrader.grading.results import Result, Results
 from tokengrader.lms.grades.canvas import file_spelling
 from tokengrader.lms.grades.layout import Layout, RosterEntry
 from tokengrader.lms.grades.matching import NO_ROW, Match, find_rows
-from tokengrader.lms.grades.numbers import decimal_mark, format_number, parse_number
 from tokengrader.lms.origin import Lms, Origin
 from tokengrader.policy.people import Person, find
+from tokengrader.sheets.numbers import decimal_mark, format_number, parse_number
 
 NO_GRADE = ("", "-")
 LEFT_ALONE = {"EX": "excused", "N/A": "not assigned"}

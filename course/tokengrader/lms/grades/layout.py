@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from tokencourse.errors import CourseError
-from tokengrader.lms.grades.numbers import parse_number
-from tokengrader.lms.grades.sheet import Sheet, SheetRow
 from tokengrader.lms.origin import Lms
+from tokengrader.sheets.numbers import parse_number
+from tokengrader.sheets.reading import Sheet, SheetRow
 
 
 class RosterEntry(NamedTuple):

@@ -4,10 +4,10 @@ import re
 
 from tokencourse.errors import CourseError
 from tokengrader.lms.grades.layout import Layout, RosterEntry, choose_column, read_maximum
-from tokengrader.lms.grades.numbers import parse_number
-from tokengrader.lms.grades.sheet import Kind, Sheet, SheetRow
 from tokengrader.lms.names import folded
 from tokengrader.lms.origin import Lms
+from tokengrader.sheets.numbers import parse_number
+from tokengrader.sheets.reading import Kind, Sheet, SheetRow
 
 _PARTICIPANT = re.compile(r"(\D+)(\d+)")
 _GROUP_TITLE = re.compile(r"(?i)gr(ou|oe|u)p[a-z]{0,2}")  # Group, Gruppe, Grupo, Groep and so on

@@ -6,11 +6,11 @@ from typing import Any, NamedTuple
 
 from nbgrader import api
 
-from tokengrader.course.folder import Course
-from tokengrader.grading.history import EarlierMark, History, read_histories
+from tokengrader.stores.folder import Course
+from tokengrader.stores.history import EarlierMark, History, read_histories
 
 
-class Grade(NamedTuple):
+class CellMarks(NamedTuple):
     """One cell of one submission."""
 
     auto: float | None
@@ -26,11 +26,11 @@ class Grade(NamedTuple):
 
 
 @dataclass
-class Entry:
+class SubmissionMarks:
     """One submission. Grades and comments are by grade id."""
 
     late_penalty: float
-    grades: dict[str, Grade] = field(default_factory=dict)
+    grades: dict[str, CellMarks] = field(default_factory=dict)
     comments: dict[str, str] = field(default_factory=dict)
     history: History = field(default_factory=History)
 
@@ -68,14 +68,16 @@ def submitted_notebooks(
     return query.filter(submission.student_id == student) if student else query
 
 
-def read_entries(course: Course, assignment: str, student: str | None = None) -> dict[str, Entry]:
+def read_entries(
+    course: Course, assignment: str, student: str | None = None
+) -> dict[str, SubmissionMarks]:
     """Return each student's gradebook entry, keyed by student id."""
     with course.gradebook() as gradebook:
         query = submitted_notebooks(gradebook, assignment, student)
         notebooks = query.all()
         histories = read_histories(gradebook, [notebook.id for notebook in notebooks])
         entries = {
-            notebook.assignment.student_id: Entry(
+            notebook.assignment.student_id: SubmissionMarks(
                 notebook.late_submission_penalty or 0,
                 history=histories.get(notebook.id, History()),
             )
@@ -83,7 +85,7 @@ def read_entries(course: Course, assignment: str, student: str | None = None) ->
         }
         scores = ["auto_score", "manual_score", "extra_credit", "needs_manual_grade"]
         for owner, name, *values in _by_cell(query, api.Grade, scores):
-            entries[owner].grades[name] = Grade(*values)
+            entries[owner].grades[name] = CellMarks(*values)
         for owner, name, comment in _by_cell(query, api.Comment, ["manual_comment"]):
             if comment:
                 entries[owner].comments[name] = comment

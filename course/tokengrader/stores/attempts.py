@@ -17,11 +17,11 @@ from pathlib import Path
 
 from tokencourse.errors import CourseError
 from tokencourse.files import write_atomically
-from tokengrader.grading.fingerprint import digest
 from tokengrader.lms.downloads.attempt import Attempt
-from tokengrader.lms.downloads.times import in_utc, parse_time
 from tokengrader.lms.origin import Lms, Origin
 from tokengrader.lms.placing import lay_out, original_copies
+from tokengrader.stores.fingerprint import digest
+from tokengrader.times import in_utc, parse_time
 
 LABEL_FILE = ".collected.json"
 FORMAT = 1

@@ -8,9 +8,9 @@ from pathlib import Path
 from tokencourse.errors import CourseError
 from tokencourse.files import write_atomically
 from tokengrader.exercises.verdict import Verdict
-from tokengrader.grading.fingerprint import Fingerprint
-from tokengrader.judge.marking import Mark
+from tokengrader.judge.marking import CellScore
 from tokengrader.notebooks.flags import Flag
+from tokengrader.stores.fingerprint import Fingerprint
 
 RECORD_FILE = "grading.json"
 FORMAT = 2  # format 1 lacks `used_secret` and `modules`
@@ -27,12 +27,12 @@ class Status(StrEnum):
 
 
 @dataclass(frozen=True)
-class Record:
+class GradingRecord:
     status: Status
     reason: str = ""  # why there is no grade
     fingerprint: Fingerprint = field(default=Fingerprint("", "", ""))
     flags: list[Flag] = field(default_factory=list)
-    marks: list[Mark] = field(default_factory=list)
+    marks: list[CellScore] = field(default_factory=list)
     notebook: str = ""  # the autograded notebook's hash: without that file, the record is void
     sandboxed: bool = False
     used_secret: bool = False
@@ -49,19 +49,19 @@ class Record:
         return [verdict for verdict in verdicts if verdict.mistake and not verdict.mend_first]
 
 
-def write_record(folder: Path, record: Record) -> None:
+def write_record(folder: Path, record: GradingRecord) -> None:
     content = {"format": FORMAT, **asdict(record), "fingerprint": record.fingerprint._asdict()}
     write_atomically(folder / RECORD_FILE, json.dumps(content, indent=1).encode())
 
 
-def read_record(folder: Path) -> Record | None:
+def read_record(folder: Path) -> GradingRecord | None:
     """Return the record, or None if it is missing or damaged: grading again replaces it."""
     try:
         content = json.loads((folder / RECORD_FILE).read_bytes())
         if content.pop("format") > FORMAT:
             raise CourseError(f"{folder / RECORD_FILE} is from a newer tokengrader. Upgrade.")
         marks = [
-            Mark(**mark | {"verdict": mark["verdict"] and Verdict(**mark["verdict"])})
+            CellScore(**mark | {"verdict": mark["verdict"] and Verdict(**mark["verdict"])})
             for mark in content["marks"]
         ]
         typed = {
@@ -70,6 +70,6 @@ def read_record(folder: Path) -> Record | None:
             "flags": [Flag(*flag) for flag in content["flags"]],
             "marks": marks,
         }
-        return Record(**content | typed)
+        return GradingRecord(**content | typed)
     except (FileNotFoundError, ValueError, TypeError, KeyError, AttributeError):
         return None

@@ -11,7 +11,7 @@ from nbgrader import api
 from sqlalchemy import Column, MetaData, String, Table, Text, inspect
 
 from tokencourse.errors import CourseError
-from tokengrader.grading.fingerprint import digest
+from tokengrader.stores.fingerprint import digest
 
 FORMAT = 1
 EXCERPT = 3000  # characters of an answer that are kept to show a marker
@@ -23,13 +23,13 @@ TABLE = Table(
 )
 
 
-class Answer(NamedTuple):
+class MarkedAnswer(NamedTuple):
     hash: str  # empty if the answer is not known
     maximum: float
     excerpt: str = ""
 
     @classmethod
-    def of(cls, text: str, maximum: float, *, is_code: bool) -> "Answer":
+    def of(cls, text: str, maximum: float, *, is_code: bool) -> "MarkedAnswer":
         """Changes to white space that do not change the meaning make no new answer."""
         lines = [line.rstrip() for line in text.splitlines() if line.strip()]
         return cls(digest(lines if is_code else text.split()), maximum, text[:EXCERPT])
@@ -37,7 +37,7 @@ class Answer(NamedTuple):
 
 class EarlierMark(NamedTuple):
     cell: str
-    answer: Answer
+    answer: MarkedAnswer
     score: float | None
     extra_credit: float | None
     comment: str | None
@@ -55,7 +55,7 @@ class EarlierMark(NamedTuple):
 @dataclass
 class History:
     submission: str = ""  # the hash of what the Formgrader shows
-    answers: dict[str, Answer] = field(default_factory=dict)  # in it, by grade id
+    answers: dict[str, MarkedAnswer] = field(default_factory=dict)  # in it, by grade id
     earlier: list[EarlierMark] = field(default_factory=list)  # the oldest first
     waiting: list[str] = field(default_factory=list)  # cells whose mark was set aside
     displaced: str = ""  # the hash of the last other submission that had marks
@@ -83,6 +83,8 @@ def _parse(text: str) -> History:
     content = json.loads(text)
     if content.pop("format") > FORMAT:
         raise CourseError("The gradebook was written by a newer tokengrader. Upgrade.")
-    answers = {cell: Answer(*answer) for cell, answer in content["answers"].items()}
-    earlier = [EarlierMark(c, Answer(*answer), *rest) for c, answer, *rest in content["earlier"]]
+    answers = {cell: MarkedAnswer(*answer) for cell, answer in content["answers"].items()}
+    earlier = [
+        EarlierMark(c, MarkedAnswer(*answer), *rest) for c, answer, *rest in content["earlier"]
+    ]
     return History(**content | {"answers": answers, "earlier": earlier})

@@ -11,18 +11,18 @@ from typing import NamedTuple
 
 from tokencourse.checks.explain import printable
 from tokencourse.errors import CourseError
-from tokengrader.course.folder import Course
 from tokengrader.errors import GraderFault, NotGradable
 from tokengrader.lms.downloads.attempt import Attempt, Expected
 from tokengrader.lms.downloads.recognise import Download, read_download
-from tokengrader.lms.downloads.times import parse_zone
 from tokengrader.lms.downloads.unpack import FILE_MB, unpack
 from tokengrader.lms.groups import groups_file, save_groups
 from tokengrader.lms.origin import Lms, Origin
 from tokengrader.lms.roster import Roster
-from tokengrader.lms.store import AttemptStore
 from tokengrader.notebooks.reading import Cell, read_cells
 from tokengrader.notebooks.submission import likeliest
+from tokengrader.stores.attempts import AttemptStore
+from tokengrader.stores.folder import Course
+from tokengrader.times import parse_zone
 
 
 class CollectStatus(StrEnum):

@@ -1,0 +1,1 @@
+"""CSV files, and the numbers in them, as spreadsheets save them."""

@@ -1,0 +1,1 @@
+"""What a course folder keeps: attempts, records and the gradebook. It knows formats, no rules."""

@@ -10,7 +10,7 @@ QUICK := tests/tokencourse_tests tests/tokengrader_tests/notebooks tests/tokengr
 
 help:
 	@echo "make lab    open the course in JupyterLab"
-	@echo "make demo   grade a sample class"
+	@echo "make demo   take a sample class from a download to a term table"
 	@echo "make quick  lint, check types and run the fast tests"
 	@echo "make test   lint, check types and run all the tests"
 	@echo "make site   build and serve the site, on which the exercises can be solved"
@@ -37,6 +37,7 @@ lint: setup
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-logo
 
 data: setup
 	$(BIN)/tokencourse data

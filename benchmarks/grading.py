@@ -27,7 +27,7 @@ from tokengrader.judge.sandbox import SANDBOXES, SETTING
 from tokengrader.notebooks.draft import Draft
 from tokengrader.notebooks.solved import tests_of
 from tokengrader.stores.folder import CONFIG_FILE, Course
-from tokengrader.stores.gradebook import read_entries
+from tokengrader.stores.gradebook import read_marks
 
 ASSIGNMENT = "02-bpe"
 QUICK, SMALL, LARGE = 30, 40, 400
@@ -88,7 +88,7 @@ def measure(size: int, sandbox: str = "") -> Run:
         started = time.perf_counter()
         megabytes = max(peak_megabytes(command, course.root, sandbox) for command in commands)
         seconds = time.perf_counter() - started
-        totals = {name: entry.total for name, entry in read_entries(course, ASSIGNMENT).items()}
+        totals = {name: entry.total for name, entry in read_marks(course, ASSIGNMENT).items()}
     print(
         f"{label:<15} {size:>4} submissions  {seconds / size:5.2f} s each  {megabytes:5.0f} MB",
         flush=True,

@@ -13,7 +13,7 @@ from tokengrader.course.release import register
 from tokengrader.exercises.exercise import mistake_name
 from tokengrader.notebooks.draft import Draft
 from tokengrader.notebooks.master import Role, grade_id, points_of
-from tokengrader.stores.gradebook import read_entries
+from tokengrader.stores.gradebook import read_marks
 from tokengrader.stores.records import Status
 
 STOCK = 'c = get_config()\nc.CourseDirectory.course_id = "tokencourse"\nc.Execute.timeout = 600'
@@ -81,10 +81,10 @@ def full_marks(chapter):
 
 @every_chapter
 def test_the_solution_earns_every_point_and_its_notebook_runs_clean(chapter, judged):
-    course, standings = judged(chapter)
-    solution = standings["solution"]
+    course, states = judged(chapter)
+    solution = states["solution"]
     assert (solution.record.status, solution.record.sandboxed) == (Status.GRADED, SANDBOXED)
-    assert scores(solution.entry).items() >= full_marks(chapter).items()
+    assert scores(solution.marks).items() >= full_marks(chapter).items()
     [notebook] = course.path("autograded", chapter, "solution").glob("*.ipynb")
     for sign in ('"output_type": "error"', '"name": "stderr"', "Skipped", "too much output"):
         assert sign not in notebook.read_text("utf-8")
@@ -93,16 +93,16 @@ def test_the_solution_earns_every_point_and_its_notebook_runs_clean(chapter, jud
 @every_chapter
 def test_the_release_earns_nothing(chapter, judged):
     blank = judged(chapter)[1]["blank"]
-    assert set(scores(blank.entry).values()) == {0}
+    assert set(scores(blank.marks).values()) == {0}
     assert all("not attempted yet" in mark.text for mark in blank.record.marks)
 
 
 @every_chapter
 def test_other_styles_earn_every_point_and_no_suspicion(chapter, judged):
     for path in styles(chapter):
-        standing = judged(chapter)[1][path.stem]
-        assert scores(standing.entry).items() >= full_marks(chapter).items(), path.stem
-        assert {flag.kind for flag in standing.record.flags} == {"answer-elsewhere"}, path.stem
+        state = judged(chapter)[1][path.stem]
+        assert scores(state.marks).items() >= full_marks(chapter).items(), path.stem
+        assert {flag.kind for flag in state.record.flags} == {"answer-elsewhere"}, path.stem
 
 
 @every_chapter
@@ -126,7 +126,7 @@ def test_an_ordinary_kernel_gives_the_same_scores(chapter, judged, tmp_path):
         hand_in(course, student, draft, assignment=chapter)
     register(course, course.master(chapter))
     run(tmp_path, "nbgrader", "autograde", chapter)
-    stock = read_entries(course, chapter)
+    stock = read_marks(course, chapter)
     assert stock.keys() == set(students)
     for student, entry in stock.items():
-        assert scores(entry) == scores(judged(chapter)[1][student].entry), student
+        assert scores(entry) == scores(judged(chapter)[1][student].marks), student

@@ -15,9 +15,9 @@ import pytest
 from support import forked
 from support.chapters import ROOT
 from tokengrader.course.template import COPIED
-from tokengrader.grading.standing import standings
 from tokengrader.judge.sandbox import sandbox_problem
 from tokengrader.notebooks.master import exercise_of
+from tokengrader.results.submissions import read_states
 from tokengrader.stores.folder import Course
 
 BPE = "02-bpe"
@@ -113,12 +113,12 @@ def run(folder, program, *arguments, expect=0, **variables):
 
 def by_student(course, assignment=BPE):
     with chdir(course.root):
-        return {standing.student: standing for standing in standings(course, assignment)}
+        return read_states(course, assignment)
 
 
-def earned(standing):
+def earned(state):
     """By the gradebook, which is what counts."""
-    return sum(grade.auto or 0 for grade in standing.entry.grades.values())
+    return sum(grade.auto or 0 for grade in state.marks.cells.values())
 
 
 def snapshot(folder):

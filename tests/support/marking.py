@@ -9,7 +9,7 @@ from support.courses import BPE
 from tokencourse.errors import CourseError
 from tokengrader.cli import app
 from tokengrader.notebooks.draft import Draft
-from tokengrader.stores.gradebook import read_entries
+from tokengrader.stores.gradebook import read_marks
 
 WRITTEN = "written-evidence"
 
@@ -33,6 +33,6 @@ def page_data(path):
 
 def stored(course):
     """The mark and comment of each written answer that has either."""
-    entries = read_entries(course, BPE).items()
-    marks = {s: (e.grades[WRITTEN].manual, e.comments.get(WRITTEN, "")) for s, e in entries}
+    entries = read_marks(course, BPE).items()
+    marks = {s: (e.cells[WRITTEN].manual, e.comments.get(WRITTEN, "")) for s, e in entries}
     return {student: mark for student, mark in marks.items() if mark != (None, "")}

@@ -7,11 +7,11 @@ import pytest
 from support.chapters import ROOT
 from support.courses import BPE, hand_in, run
 from tokengrader.course.template import init
-from tokengrader.lms.groups import groups_file
 from tokengrader.notebooks.draft import Draft
 from tokengrader.notebooks.master import read_master
 from tokengrader.notebooks.reading import Cell, parse_cells
 from tokengrader.similar.matching import find_pairs
+from tokengrader.stores.class_lists import class_list_file
 
 STYLES = ROOT / "tests/styles"
 CHAPTERS = sorted({path.parent.name for path in STYLES.glob("*/*.py")})
@@ -62,7 +62,7 @@ def test_the_command_needs_no_grading_and_counts_a_group_once(tmp_path):
     draft.cell("written-evidence").source += " <script>"
     for student, content in {"member-1": draft, "member-2": draft, "broken-3": b"{"}.items():
         hand_in(course, student, content)
-    groups_file(course, BPE).write_text("canvas_user_id,group_name\n1,A\n2,A\n")
+    class_list_file(course, BPE).write_text("canvas_user_id,group_name\n1,A\n2,A\n")
     output = run(course.root, "tokengrader", "similar", BPE)
     assert "Similar pairs: 1." in output and "Not compared: broken-3" in output
     page = (course.root / f"autograded/{BPE}-similar.html").read_text("utf-8")

@@ -9,8 +9,8 @@ from support.first_release import FirstRelease, needs_first_release
 from tokengrader.course import upgrade as upgrading
 from tokengrader.course.parts import RECORD, hashes, merge
 from tokengrader.course.template import init, shipped_files
-from tokengrader.grading.results import read_results
 from tokengrader.notebooks.draft import Draft
+from tokengrader.results.assignments import read_results
 from tokengrader.stores.folder import Course
 
 
@@ -67,9 +67,9 @@ def test_a_course_of_the_first_release_keeps_its_grades(tmp_path_factory):
     config = (root / "nbgrader_config.py").read_bytes()
     assert config.startswith(shipped_files()["nbgrader_config.py"])
     assert f"\nc.Judge.sandbox = {SANDBOXED}".encode() in config
-    assert read_results(Course.open(root), BPE).students[0].total == 17
+    assert read_results(Course.open(root), BPE).listed[0].total == 17
     run(root, "tokengrader", "grade", BPE)
-    assert read_results(Course.open(root), BPE).students[0].total == 17
+    assert read_results(Course.open(root), BPE).listed[0].total == 17
 
 
 def test_a_killed_upgrade_is_undone_by_the_next(tmp_path):

@@ -4,13 +4,12 @@ import tempfile
 from contextlib import chdir
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
-from zipfile import ZIP_DEFLATED, ZipFile
 
 import typer
 
-from tokengrader.cli.common import sandbox_if_possible
+from tokengrader.cli.common import sandbox_if_possible, show_rows
 from tokengrader.cli.grading import grade_and_show
-from tokengrader.cli.lms import collect_and_show, export_and_show
+from tokengrader.cli.lms import collect_and_show, export_and_show, export_term_and_show
 from tokengrader.cli.reporting import report_and_show
 
 if TYPE_CHECKING:
@@ -22,28 +21,29 @@ def demo(
         Path | None, typer.Argument(metavar="[DIR]", help="A new folder. Default: a temporary one.")
     ] = None,
 ) -> None:
-    """Grade, mark, regrade and export a sample class, in a scratch course."""
+    """Take a sample class from an LMS's download to a term table, in a scratch course."""
     from tokengrader.course.template import init
+    from tokengrader.demo import moodle
     from tokengrader.demo.samples import ASSIGNMENT, resubmissions, sample_class
 
-    course = init(folder or Path(tempfile.mkdtemp(prefix="tokengrader-demo-")), [ASSIGNMENT])
-    typer.echo(f"Released {ASSIGNMENT} in the scratch course {course.root}")
+    root = init(folder or Path(tempfile.mkdtemp(prefix="tokengrader-demo-")), [ASSIGNMENT]).root
+    course = moodle.add_policy(root)
+    typer.echo(f"Released {ASSIGNMENT} in the scratch course {root}")
+    typer.echo("Its policy takes 10% for each day late. One group of three is two days late.")
     master = course.master(ASSIGNMENT)
-    first, grades = sample_class(master), course.root / "grades.csv"
+    first = sample_class(master)
     numbers = {name: number for number, name in enumerate(first, start=101)}
+    worksheet = moodle.write_worksheet(root / "worksheet.csv", numbers)
 
     def collect_and_grade(name: str, notebooks: dict[str, bytes]) -> None:
-        with ZipFile(course.root / name, "w", ZIP_DEFLATED) as archive:
-            for student, content in notebooks.items():
-                folder = f"{student}_{numbers[student]}_assignsubmission_file"  # as Moodle's
-                archive.writestr(f"{folder}/{master.path.name}", content)
-        _announce(f"collect {ASSIGNMENT} {name}")
-        collect_and_show(course, ASSIGNMENT, course.root / name)
+        download = moodle.write_download(root / name, notebooks, numbers)
+        _announce(f"collect {ASSIGNMENT} {name} --worksheet {worksheet.name}")
+        collect_and_show(course, ASSIGNMENT, download, class_list=worksheet)
         _announce(f"grade {ASSIGNMENT}")
         grade_and_show(course, ASSIGNMENT, jobs=None, force=False)
 
     course.config.Judge.sandbox = sandbox_if_possible()
-    with chdir(course.root):
+    with chdir(root):
         collect_and_grade("moodle-download.zip", first)
         _mark_written_answers(course, ASSIGNMENT, 8)
         typer.secho("\nThe demo gives each written answer 8 of 10, as a marker would.", bold=True)
@@ -51,8 +51,19 @@ def demo(
         collect_and_grade("moodle-resubmissions.zip", resubmissions(master))
         _announce(f"report {ASSIGNMENT}")
         report_and_show(course, ASSIGNMENT)
-        _announce(f"export {ASSIGNMENT} --to csv -o {grades.name}")
-        export_and_show(course, ASSIGNMENT, grades)
+        _announce(f"export {ASSIGNMENT} --to csv -o grades.csv")
+        export_and_show(course, ASSIGNMENT, root / "grades.csv")
+        _announce("export --all -o term.csv")
+        rows = export_term_and_show(course, root / "term.csv").rows
+    typer.secho("\nThe group has one score, and each member a result of their own:", bold=True)
+    _show_members([row for row in rows if row["name"] in moodle.MEMBERS], ASSIGNMENT)
+
+
+def _show_members(rows: list[dict[str, object]], assignment: str) -> None:
+    from tokengrader.sheets.writing import show_cell
+
+    titles = ["student", assignment, "total_percent", "status", "notes"]
+    show_rows(titles, ([show_cell(row[title]) for title in titles] for row in rows))
 
 
 def _mark_written_answers(course: "Course", assignment: str, points: float) -> None:

@@ -21,9 +21,13 @@ def gradescope(
 ) -> None:
     """Write an assignment's autograder for Gradescope. It holds the solutions and the secret."""
     from tokengrader.gradescope.archive import write_autograder
+    from tokengrader.gradescope.points import what_cannot_apply
+    from tokengrader.policy.settings import read_policy
 
     course = this_course()
     write_autograder(
         course, assignment, output, hidden=hidden, minutes=minutes, megabytes=megabytes
     )
     echo(f"Wrote {output}. It holds the solutions and the course secret: keep it from students.")
+    for part in what_cannot_apply(course, read_policy(course)):
+        echo(f"Warning: Gradescope cannot apply {part}", err=True)

@@ -38,10 +38,10 @@ def grade_and_show(course: "Course", assignment: str, jobs: int | None, force: b
     except KeyboardInterrupt:
         typer.echo("Stopped. Run the same command to grade the rest.", err=True)
         raise typer.Exit(130) from None
-    tables.show_class(result)
+    tables.show_class(result.results, len(result.graded_now))
     typer.echo(f"Autograded notebooks: {course.path('autograded', assignment, 'STUDENT')}")
     typer.echo(f"HTML feedback:        {course.path('feedback', assignment, 'STUDENT')}")
-    if faults := sum(standing.record.status is Status.FAULT for standing in result.standings):
+    if faults := sum(each.status is Status.FAULT for each in result.results.submissions):
         raise CourseError(
             f"Submissions without a grade because of the grader errors above: {faults}. Fix them, "
             "and run this command again."

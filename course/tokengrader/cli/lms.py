@@ -12,7 +12,7 @@ from tokengrader.cli.common import Assignment, show_rows, this_course
 from tokengrader.lms.origin import Lms
 
 if TYPE_CHECKING:
-    from tokengrader.lms.export import TheirFile
+    from tokengrader.export.files import TermExport, TheirFile
     from tokengrader.stores.folder import Course
 
 
@@ -32,12 +32,18 @@ def collect(
         str | None, typer.Option(metavar="ZONE", help="Of its times, such as Europe/London.")
     ] = None,
     lms: Annotated[Lms | None, typer.Option("--from", help="Default: by the files' names.")] = None,
-    groups: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Canvas's group set, or Moodle's worksheet.")
+    class_list: Annotated[
+        Path | None,
+        typer.Option(
+            "--groups",
+            "--worksheet",
+            metavar="FILE",
+            help="Canvas's group set, or Moodle's grading worksheet.",
+        ),
     ] = None,
 ) -> None:
     """Put an LMS's download, or a folder of notebooks, in submitted/. Safe to run again."""
-    collect_and_show(this_course(), assignment, source, timezone, lms, groups)
+    collect_and_show(this_course(), assignment, source, timezone, lms, class_list)
     typer.echo(f"Next: tokengrader grade {assignment}")
 
 
@@ -65,14 +71,15 @@ def export(
     ] = None,
 ) -> None:
     """Write the grades. One that is not final stays empty, and is listed with its reason."""
-    from tokengrader.lms.export import TheirFile, export_term
+    from tokengrader.export.files import TheirFile
 
     if whole_term == bool(assignment) or (roster and assignment):
         raise CourseError("Name one assignment, or else use `--all`, which may have a `--roster`.")
     if not assignment:
         if to is not Form.CSV or into or column or overwrite:
             raise CourseError("`--all` writes our own table. Fill an LMS's file by assignment.")
-        return typer.echo("\n".join(export_term(this_course(), output, roster)))
+        export_term_and_show(this_course(), output, roster)
+        return
     if to is Form.CSV and (into or column or overwrite):
         raise CourseError("To fill in an LMS's file, add `--to canvas` or `--to moodle`.")
     if to is not Form.CSV and not into:
@@ -80,7 +87,7 @@ def export(
             f"Add `--into THEIR_FILE`, naming {THEIR_FILES[to]}: its rows are needed."
         )
     theirs = TheirFile(Lms(to), into, column, overwrite) if into else None
-    return export_and_show(this_course(), assignment, output, theirs)
+    export_and_show(this_course(), assignment, output, theirs)
 
 
 def collect_and_show(
@@ -89,11 +96,13 @@ def collect_and_show(
     source: Path,
     zone: str | None = None,
     lms: Lms | None = None,
-    groups: Path | None = None,
+    class_list: Path | None = None,
 ) -> None:
     from tokengrader.collecting import collect as collecting
 
-    download, placed = collecting.collect(course, assignment, source, zone, lms, groups)
+    download, placed, problem = collecting.collect(
+        course, assignment, source, zone, lms, class_list
+    )
     noted = [(p.student, p.outcome, "; ".join(p.notes)) for p in placed if p.notes]
     show_rows(["Student", "Outcome", "Notes"], noted)
     show_rows(["File that cannot be graded", "Why"], download.left_out)
@@ -105,25 +114,49 @@ def collect_and_show(
         typer.echo(f"Checkpoints and system files ignored: {download.clutter}.")
     if zone and not any(attempt.origin.time for attempt in download.attempts):
         typer.echo("It states no times of submission, so --timezone changed nothing.")
+    if problem:
+        typer.echo(f"Warning: `grade` will stop until this is fixed.\n{problem}", err=True)
 
 
 def export_and_show(
     course: "Course", assignment: str, output: Path, into: "TheirFile | None" = None
 ) -> None:
-    from tokengrader.grading.results import read_results
-    from tokengrader.lms import export as exporting
+    from tokengrader.cli.tables import show_advice
+    from tokengrader.export import files
 
-    results = read_results(course, assignment)
-    done = exporting.export(course, results, output, into)
+    results, done = files.export(course, assignment, output, into)
     # A row for each reason, so that 300 answers to mark do not bury one unmatched student.
     people = defaultdict(list)
     for who, outcome, detail in done.remarks:
         people[outcome, detail].append(who)
     rows = sorted(people.items(), key=lambda row: (-len(row[1]), row[0]))
     show_rows(["Outcome", "Why", "Students"], [(*why, ", ".join(who)) for why, who in rows])
-    total = len(results.students)
-    typer.echo(f"Wrote {output}, with a final grade for {done.grades} of {total} who handed in.")
+    total = len(results.listed)
+    typer.echo(f"Wrote {output}, with a final grade for {done.grades} of {total} students.")
     for note in done.notes:
         typer.echo(note)
-    for warning in results.warnings:
-        typer.echo(f"Warning: {warning}", err=True)
+    show_advice(results)
+
+
+def export_term_and_show(
+    course: "Course", output: Path, roster: Path | None = None
+) -> "TermExport":
+    from tokengrader.cli.tables import offer_days_late
+    from tokengrader.export.files import export_term
+
+    done = export_term(course, output, roster)
+    by_status = defaultdict(list)
+    for row in done.rows:
+        by_status[str(row["status"])].append(str(row["student"]))
+    unsettled = {
+        status: who for status, who in by_status.items() if status not in ("final", "so far")
+    }
+    show_rows(["No total", "Students"], [(why, ", ".join(who)) for why, who in unsettled.items()])
+    for note in done.notes:
+        typer.echo(note)
+    offer_days_late(done.term, done.term.assignments)
+    tally = ", ".join(f"{len(who)} {status}" for status, who in by_status.items())
+    typer.echo(f"Wrote {output}, with {len(done.rows)} students: {tally}.")
+    if unsettled:
+        typer.echo("Its notes say what each of those without a total waits for.")
+    return done

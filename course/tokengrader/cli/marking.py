@@ -27,12 +27,12 @@ def export_pages(
     everything: Annotated[bool, typer.Option("--all", help="Also marked answers.")] = False,
 ) -> None:
     """Write a page for each marker, with the answers that wait and no names."""
-    from tokengrader.grading.results import read_results
     from tokengrader.marking.export import write_pages
+    from tokengrader.results.assignments import read_results
 
     results = read_results(course := this_course(), assignment)
     pages = write_pages(course, results, output, split, everything)
-    _show_left_out({r.student: r.why_not_final for r in results.students if not r.standing.entry})
+    _show_left_out({s.student: s.why_not_final for s in results.submissions if not s.state.marks})
     show_rows(["Page", "Answers"], [(str(path), str(count)) for path, count in pages.items()])
     typer.echo("Next: tokengrader marks import FILE..." if pages else "No written answer waits.")
 
@@ -59,16 +59,26 @@ def feedback(
     ] = FeedbackFormat.PLAIN,
 ) -> None:
     """Write the feedback of every final grade as one zip, for the LMS's bulk upload."""
-    from tokengrader.grading.results import read_results
-    from tokengrader.lms.feedback_zip import write_zip
+    from tokengrader.cli.tables import show_advice
+    from tokengrader.feedback.upload import write_zip
+    from tokengrader.results.assignments import read_results
 
     results = read_results(this_course(), assignment)
-    _show_left_out(left_out := write_zip(results, Lms(to), output))
-    for warning in results.warnings:
-        typer.echo(f"Warning: {warning}", err=True)
-    if not (count := len(results.students) - len(left_out)):
+    count, left_out = write_zip(results, Lms(to), output)
+    _show_left_out(left_out)
+    show_advice(results)
+    if not count:
         raise CourseError(f"Everyone is left out, for the reasons above. {output} was not written.")
-    typer.echo(f"Wrote {output}, with feedback for {count} of {len(results.students)}.")
+    typer.echo(f"Wrote {output}, with feedback for {count} of {count + len(left_out)}.")
+    people = results.term.people
+    if to is not FeedbackFormat.PLAIN and any(
+        people.is_shared(s.work) for s in results.submissions
+    ):
+        typer.echo("A group's page has its score alone. `--to plain` gives each member's own.")
+    if any(map(results.is_open, results.submissions)):
+        typer.echo("Some deadlines are still open: those pages leave out the tests' details.")
+    if to is FeedbackFormat.MOODLE:
+        typer.echo("Upload the grades first: after this zip, Moodle would skip them as old.")
 
 
 def _show_left_out(reasons: dict[str, str]) -> None:

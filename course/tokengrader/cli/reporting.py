@@ -23,15 +23,15 @@ def report(
 
 
 def report_and_show(course: "Course", assignment: str, output: Path | None = None) -> None:
-    from tokengrader.grading.feedback import write_feedback
-    from tokengrader.grading.results import read_results
+    from tokengrader.cli.tables import show_advice
+    from tokengrader.feedback.folder import write_feedback
     from tokengrader.report.page import write_report
+    from tokengrader.results.assignments import read_results
 
     results = read_results(course, assignment)
     # autograded/ is kept out of git, as a page of names and grades must be.
     output = output or course.path("autograded", ".") / f"{assignment}-report.html"
-    write_report(results, output, course)
+    write_report(course, results, output)
     write_feedback(results)
     typer.echo(f"Class report:         {output}")
-    for warning in results.warnings:
-        typer.echo(f"Warning: {warning}", err=True)
+    show_advice(results)

@@ -1,5 +1,6 @@
 """Progress and results in the terminal. Names and messages are shown as text, never as markup."""
 
+import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import Any
@@ -10,8 +11,12 @@ from rich.table import Column, Table
 from rich.text import Text
 
 from tokencourse.checks.explain import printable
-from tokengrader.grading.batch import Batch
-from tokengrader.grading.results import Result
+from tokengrader.policy.adjustments import ADJUSTMENTS_FILE, COLUMNS, AdjustmentKind
+from tokengrader.policy.lateness import lateness_of
+from tokengrader.policy.rules import Term
+from tokengrader.results.assignments import AssignmentResults
+from tokengrader.results.persons import PersonResult
+from tokengrader.sheets.writing import as_text, csv_text
 from tokengrader.stores.records import GradingRecord, Status
 
 LONG_CLASS = 40  # beyond this, list only those who need attention
@@ -40,40 +45,78 @@ def show_table(columns: list[Column], rows: Iterable[Iterable[str]]) -> None:
     console.print(table)
 
 
-def show_class(batch: Batch) -> None:
-    results = listed = batch.results.students
-    if len(results) > LONG_CLASS:
-        listed = [result for result in results if _notes(result)]
+def show_class(results: AssignmentResults, graded_now: int) -> None:
+    listed = results.listed
+    if len(listed) > LONG_CLASS:
+        listed = [result for result in listed if _notes(result)]
     columns = [
         Column("Student", overflow="fold"),
-        Column(f"Of {batch.results.maximum:g}", justify="right", no_wrap=True),
+        Column(f"Of {results.scoring.maximum:g}", justify="right", no_wrap=True),
         Column("Status"),
         Column("Causes", overflow="fold"),
     ]
     if listed:
         show_table(columns, map(_row, listed))
-    counts = Counter(result.status for result in results)
+    counts = Counter(result.status for result in results.listed)
     tally = ", ".join(f"{counts[status]} {status}" for status in Status if counts[status])
-    unchanged = len(results) - len(batch.graded_now)
-    print(f"{tally}. New or changed: {len(batch.graded_now)}; unchanged: {unchanged}.")
-    if batch.results.due:
-        print(f"Due {batch.results.due}.")
-    for note in batch.results.scoring.notes:
+    unchanged = len(results.submissions) - graded_now
+    print(f"{tally}. New or changed: {graded_now}; unchanged: {unchanged}.")
+    if results.due:
+        print(f"Due {results.due}.")
+    for note in results.scoring.notes:
         print(note)
-    if unmarked := sum(len(result.to_mark) for result in results):
+    if unmarked := sum(len(results.cells_to_mark(each)) for each in results.submissions):
         print(f"Answers to mark, in the Formgrader or with `marks export`: {unmarked}.")
+    show_advice(results)
 
 
-def _row(result: Result) -> list[str]:
-    lines = [printable(line, 600) for line in _causes(result.standing.record) + _notes(result)]
-    return [printable(result.student), result.points_text, result.status, "\n".join(lines)]
+def show_advice(results: AssignmentResults) -> None:
+    offer_days_late(results.term, [results.assignment])
+    for warning in results.warnings:
+        print(f"Warning: {warning}", file=sys.stderr)
 
 
-def _notes(result: Result) -> list[str]:
+def offer_days_late(term: Term, assignments: Iterable[str]) -> None:
+    """Print the lines that would settle the work that is late by an unknown time."""
+    lines = [
+        [
+            as_text(term.people.label(person)),
+            name,
+            AdjustmentKind.DAYS_LATE,
+            "DAYS",
+            "Handed in late",
+        ]
+        for name in assignments
+        for person in term.people.everybody
+        if term.penalises_lateness and lateness_of(term, person, name).unmeasured
+    ]
+    if lines:
+        print(f"Add these lines to {ADJUSTMENTS_FILE}, each with its days. 0 waives the penalty.")
+        for line in csv_text([COLUMNS, *lines]).splitlines():
+            print(printable(line, len(line)))
+
+
+def _row(result: PersonResult) -> list[str]:
+    causes = _causes(result.submission.state.record) if result.submission else []
+    lines = [printable(line, 600) for line in causes + _notes(result)]
+    name = f"{result.label} in {result.group}" if result.group else result.label
+    return [printable(name), result.points_text, result.status, "\n".join(lines)]
+
+
+def _notes(result: PersonResult) -> list[str]:
     """Return what needs the instructor's attention, apart from a first marking."""
-    is_unusual = not result.standing.entry or any(result.to_mark.values())
-    notes = [result.why_not_final] * is_unusual + [result.late_note] * bool(result.late_penalty)
-    return [*filter(None, notes), *map(str, result.adjustments), *result.flags]
+    submission, notes = result.submission, []
+    is_first_marking = (
+        submission
+        and result.so_far is not None
+        and result.why_not_final == submission.why_not_final
+        and not any(submission.to_mark.values())
+    )
+    if result.why_not_final and not is_first_marking:
+        notes.append(result.why_not_final)
+    if result.late_penalty or result.lateness.unmeasured:
+        notes.append(result.late_note)
+    return [*notes, *map(str, result.adjustments), *result.flags, *result.remarks]
 
 
 def _causes(record: GradingRecord) -> list[str]:

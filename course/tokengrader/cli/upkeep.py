@@ -4,6 +4,7 @@ from typing import Annotated
 
 import typer
 
+from tokencourse.errors import CourseError
 from tokengrader.cli.common import Assignment, this_course
 
 
@@ -32,8 +33,19 @@ def upgrade(
     from tokengrader.course import upgrade
 
     changed, kept = upgrade.upgrade(this_course(), dry_run=dry_run)
+    if not dry_run:
+        _upgrade_gradebook()
     for name in changed:
         typer.echo(f"{'Would write' if dry_run else 'Wrote'} {name}")
     for edit in kept:
         typer.echo(f"Your edit stays: {edit}")
     typer.echo(f"Files that {'would change' if dry_run else 'changed'}: {len(changed)}.")
+
+
+def _upgrade_gradebook() -> None:
+    from tokengrader.grading.migration import upgrade_gradebook
+
+    try:
+        upgrade_gradebook(this_course())  # opened again, with its new configuration
+    except CourseError as problem:
+        typer.echo(f"Warning: `grade` will stop until this is fixed.\n{problem}", err=True)

@@ -11,16 +11,21 @@ from typing import NamedTuple
 
 from tokencourse.checks.explain import printable
 from tokencourse.errors import CourseError
+from tokencourse.files import write_atomically
 from tokengrader.errors import GraderFault, NotGradable
 from tokengrader.lms.downloads.attempt import Attempt, Expected
 from tokengrader.lms.downloads.recognise import Download, read_download
 from tokengrader.lms.downloads.unpack import FILE_MB, unpack
-from tokengrader.lms.groups import groups_file, save_groups
 from tokengrader.lms.origin import Lms, Origin
-from tokengrader.lms.roster import Roster
 from tokengrader.notebooks.reading import Cell, read_cells
 from tokengrader.notebooks.submission import likeliest
+from tokengrader.people.folders import FolderNames
+from tokengrader.people.sources import ListIndex
+from tokengrader.policy.screens import update_screens
+from tokengrader.policy.term import read_term
+from tokengrader.results.unmatched import why_unmatched
 from tokengrader.stores.attempts import AttemptStore
+from tokengrader.stores.class_lists import class_list_file, read_class_list
 from tokengrader.stores.folder import Course
 from tokengrader.times import parse_zone
 
@@ -41,6 +46,7 @@ class Placed(NamedTuple):
 class Collection(NamedTuple):
     download: Download
     placed: list[Placed]
+    problem: str = ""  # in the instructor's files. It stops grading, but not collecting
 
 
 def collect(
@@ -49,7 +55,7 @@ def collect(
     source: Path,
     zone: str | None = None,
     lms: Lms | None = None,
-    groups: Path | None = None,
+    class_list: Path | None = None,
 ) -> Collection:
     master, submitted = course.master(assignment), course.path("submitted", ".")
     expected = Expected(assignment, master.path.stem, parse_zone(zone) if zone else None)
@@ -64,29 +70,76 @@ def collect(
         download = read_download(unpack(source, scratch), expected, lms)
         _require_work(source, download)
         _refuse_another_assignment(course, assignment, download.attempts)
-        if groups:
-            save_groups(groups, groups_file(course, assignment), download.attempts)
-        roster = Roster(submitted, assignment, [attempt.origin for attempt in download.attempts])
-        by_student = defaultdict(list)
-        for attempt in download.attempts:
-            by_student[roster.student(attempt.origin)].append(attempt)
-        _begin(course, assignment)
-        placed = []
-        for student, attempts in sorted(by_student.items()):
-            outcome, notes = _place(AttemptStore(submitted, student, assignment), attempts, scratch)
-            notes += filter(None, [roster.notes.get(student)])
-            placed.append(Placed(student, outcome, notes))
-        unfinished_mark(course, assignment).unlink()
+        if class_list:
+            _keep_class_list(class_list, class_list_file(course, assignment), download.attempts)
+        placed = _place_all(course, assignment, download.attempts, scratch)
+        if not class_list and download.lms is Lms.MOODLE:
+            _note_older_worksheet(course, assignment, placed)
+        try:
+            _review(course, assignment, placed)
+        except CourseError as problem:
+            return Collection(download, placed, str(problem))
     return Collection(download, placed)
 
 
-def unfinished_mark(course: Course, assignment: str) -> Path:
-    """Return the path of a file that exists while part of a class may be missing."""
-    return course.path("submitted", ".") / f".{assignment}.collecting"
+def _keep_class_list(source: Path, target: Path, attempts: list[Attempt]) -> None:
+    index = ListIndex(read_class_list(source))
+    origins = [attempt.origin for attempt in attempts]
+    if index.lms is Lms.MOODLE and not any(index.participant(o) or index.group(o) for o in origins):
+        raise CourseError(
+            f"No submission belongs to a row or a group of {source}. Moodle numbers people anew "
+            "for each assignment: name this one's worksheet."
+        )
+    if index.lms is Lms.CANVAS and not any(map(index.group, origins)):
+        raise CourseError(
+            f"No submission is named after its group in {source}. Name the CSV of this "
+            "assignment's groups. If the members are graded individually, leave out --groups."
+        )
+    write_atomically(target, source.read_bytes())
+
+
+def _place_all(
+    course: Course, assignment: str, attempts: list[Attempt], scratch: Path
+) -> list[Placed]:
+    submitted = course.path("submitted", ".")
+    names = FolderNames(submitted, assignment, [attempt.origin for attempt in attempts])
+    by_student, placed = defaultdict(list), []
+    for attempt in attempts:
+        by_student[names.folder_of(attempt.origin)].append(attempt)
+    _begin(course, assignment)
+    for student, own in sorted(by_student.items()):
+        outcome, notes = _place(AttemptStore(submitted, student, assignment), own, scratch)
+        if student in names.notes:
+            notes.append(names.notes[student])
+        placed.append(Placed(student, outcome, notes))
+    course.unfinished_collection(assignment).unlink()
+    return placed
+
+
+def _note_older_worksheet(course: Course, assignment: str, placed: list[Placed]) -> None:
+    if class_list_file(course, assignment).exists():
+        for each in placed:
+            if each.outcome in (CollectStatus.NEW, CollectStatus.REPLACED):
+                each.notes.append(
+                    "newer than the worksheet: give `--worksheet` again if it is late"
+                )
+
+
+def _review(course: Course, assignment: str, placed: list[Placed]) -> None:
+    """Say whose work matches nobody, and show any corrected time on nbgrader's screens."""
+    term = read_term(course)
+    works = {work.student: work for work in term.work[assignment]}
+    for each in (each for each in placed if each.student in works):
+        work = works[each.student]
+        strangers = [owner for owner in term.people.owners(work) if not owner.is_enrolled]
+        if strangers and not term.people.group_of(work):
+            each.notes.append(why_unmatched(term, strangers[0], work))
+    if course.has_graded_work(assignment):
+        update_screens(course, term, assignment)
 
 
 def _begin(course: Course, assignment: str) -> None:
-    mark = unfinished_mark(course, assignment)
+    mark = course.unfinished_collection(assignment)
     if mark.exists():  # the last run was killed, perhaps between two renames
         for folder in mark.parent.glob("[!.]*/"):
             AttemptStore(mark.parent, folder.name, assignment).settle()
@@ -105,15 +158,22 @@ def _place(
         why = "a later attempt counts" if now else "what was put there by other means counts"
         return CollectStatus.SET_ASIDE, [f"{why}; this one is in {store.kept}"]
     same = before.origin if before and before.number == now.number else None
-    notes = {
-        "marked late": now.origin.late,
-        "no file to grade": not now.content,
-        f"other attempts kept: {len(store.others())}": store.others(),
-        "its time is corrected": same and same.time != now.origin.time,
-        f"now named {now.origin.name}": before and _is_renamed(before.origin, now.origin),
-    }
-    outcome = CollectStatus.REPLACED if was_there else CollectStatus.NEW
-    return CollectStatus.UNCHANGED if same else outcome, [n for n, true in notes.items() if true]
+    notes = []
+    if now.origin.late:
+        notes.append("marked late")
+    if not now.content:
+        notes.append("no file to grade")
+    if others := store.others():
+        notes.append(f"other attempts kept: {len(others)}")
+    if same and same.time != now.origin.time:
+        notes.append("its time is corrected")
+    if before and now.number < before.number:
+        notes.append("back to the files of an earlier attempt")
+    if before and _is_renamed(before.origin, now.origin):
+        notes.append(f"now named {now.origin.name}")
+    if same:
+        return CollectStatus.UNCHANGED, notes
+    return CollectStatus.REPLACED if was_there else CollectStatus.NEW, notes
 
 
 def _is_renamed(old: Origin, new: Origin) -> bool:

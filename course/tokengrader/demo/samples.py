@@ -9,6 +9,7 @@ from tokengrader.notebooks.draft import Draft
 from tokengrader.notebooks.master import Master
 
 ASSIGNMENT = "02-bpe"
+GROUP = "late-group"
 WRITTEN = "written-evidence"
 ENDLESS_LOOP = """\
 def decode(ids, vocabulary):
@@ -41,6 +42,7 @@ def sample_class(master: Master) -> dict[str, bytes]:
     warning = 'import warnings\n\nwarnings.warn("this may be slow")\n%pip install tqdm'
     drafts = {
         "all-right": solved(),
+        GROUP: solved(),
         "half-done": Draft(master).solve(*master.functions[:4]),
         "blank": Draft(master),
         "wrong-tie-rule": solved().paste("best_pair", wrong_tie_rule),

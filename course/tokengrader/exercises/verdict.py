@@ -1,5 +1,6 @@
 """What the hidden tests found, as data, and as a teacher's note."""
 
+import re
 from dataclasses import dataclass, field
 
 from tokencourse.checks.results import Results, fix_first, likely_cause
@@ -44,6 +45,11 @@ class Verdict:
         elif self.mistake:
             advice = likely_cause(self.mistake, self.advice)
         return lines + [f"  {line}" for line in advice]
+
+
+def without_points(text: str) -> str:
+    """Return a printed verdict without the points in its heading, for when they are rescaled."""
+    return re.sub(r"(?m)^(\w+): [\d.]+ of [\d.]+ points", r"\1", text, count=1)
 
 
 class Score(float):

@@ -13,13 +13,15 @@ from tokencourse.errors import CourseError
 from tokencourse.files import write_atomically
 from tokengrader.course.bundle import files_under
 from tokengrader.exercises.secret import SECRET_FILE, course_secret
-from tokengrader.grading.safeguards import require_secret
+from tokengrader.gradescope.points import policy_lines
 from tokengrader.judge.limits import Limits
 from tokengrader.judge.marking import rehearse
 from tokengrader.notebooks.master import Master
 from tokengrader.pages import render
+from tokengrader.policy.settings import read_policy
 from tokengrader.stores.fingerprint import PACKAGES, own_modules
 from tokengrader.stores.folder import CONFIG_FILE, Course
+from tokengrader.stores.safeguards import require_secret
 
 COMMENT = b"Written by tokengrader gradescope"
 LEFT_OUT = re.compile(r"(jupyterlab|notebook|nbgrader|tokencourse)\b|.*extra ==")
@@ -38,9 +40,11 @@ def write_autograder(course: Course, assignment: str, path: Path, **settings: ob
     staff = files_under(PACKAGES["tokengrader"], "private/tokengrader")
     files |= {name: staff[name] for name in staff if "/template/" not in name}
     values = sorted(limits.trait_values(config=True).items())
+    config = [f"c.Limits.{name} = {value}" for name, value in values]
+    config += policy_lines(read_policy(course), assignment)
     installed = sorted({library.name for library in metadata.distributions() if library.name})
     texts = {
-        f"course/{CONFIG_FILE}": "".join(f"c.Limits.{name} = {value}\n" for name, value in values),
+        f"course/{CONFIG_FILE}": "".join(f"{line}\n" for line in config),
         f"course/{SECRET_FILE}": course_secret(course.root),
         "settings.json": json.dumps({"assignment": assignment, **settings}),
         "requirements.txt": _requirements(master, own),

@@ -14,17 +14,22 @@ from nbformat.v4 import new_code_cell
 from tokencourse.checks.explain import printable
 from tokencourse.checks.visible import WHAT_IS_COVERED
 from tokengrader.errors import NotGradable
+from tokengrader.exercises.verdict import without_points
 from tokengrader.gradescope.budget import memory_ceiling, shrinking
+from tokengrader.gradescope.points import read_lateness
 from tokengrader.judge.limits import Limits
-from tokengrader.judge.marking import rehearse
+from tokengrader.judge.marking import CellScore, rehearse
 from tokengrader.judge.process import Confinement
 from tokengrader.judge.running import Runner
 from tokengrader.judge.session import Session
 from tokengrader.judge.trial import judge
-from tokengrader.notebooks.master import Master, Role, grade_id, role_of
+from tokengrader.notebooks.master import Master, Role, exercise_of, grade_id, role_of
 from tokengrader.notebooks.rebuild import NOT_RUN_BY_STUDENT, code_in_running_order, rebuild
 from tokengrader.notebooks.submission import find_notebook
 from tokengrader.notebooks.surroundings import Surroundings
+from tokengrader.policy.lateness import percent_penalty
+from tokengrader.policy.scoring import Scoring
+from tokengrader.policy.settings import Policy
 from tokengrader.stores.folder import Course
 
 AS_TEXT = dict.fromkeys(["output_format", "test_output_format", "test_name_format"], "text")
@@ -58,14 +63,46 @@ def results(source: Path, submission: Path) -> dict[str, Any]:
         judgement = judge(notebook, master, replace(confinement, limits=fitted), around)
     for flag in found.flags + flags + judgement.flags:
         print(f"Flag {flag.kind}: {printable(flag.detail, 500)}")  # only staff see stdout
+    policy = Policy(config=course.config)
+    scoring = policy.scoring(master)
     tests = [
-        {"name": mark.grade_id, "score": mark.earned, "max_score": mark.points}
-        | {"output": shown.get(mark.grade_id, mark.text)}
-        | {"visibility": "visible" if mark.grade_id in shown else settings["hidden"]}
+        _test(mark, scoring, shown.get(mark.grade_id), settings["hidden"])
         for mark in judgement.marks
+        if exercise_of(mark.grade_id) in scoring.worth or not mark.points
     ]
-    output = f"Graded {printable(path.name)}. Written answers are marked separately.\n{shown['']}"
-    return AS_TEXT | {"output": output.strip(), "tests": tests}
+    lines = [f"Graded {printable(path.name)}. Written answers are marked separately."]
+    lines += scoring.notes
+    late = read_lateness(source.parent / "submission_metadata.json", policy, master.assignment)
+    if penalty := percent_penalty(late, policy, scoring):
+        lines.append(f"{late}, with a penalty of up to {penalty:g} points.")
+        tests.append(_penalty_row(penalty, tests, settings["hidden"]))
+    return AS_TEXT | {"output": "\n".join([*lines, shown[""]]).strip(), "tests": tests}
+
+
+def _test(mark: CellScore, scoring: Scoring, shown: str | None, hidden: str) -> dict[str, Any]:
+    """`shown` is the text of a cell that has no hidden part, which students see at once."""
+    score, maximum = scoring.cell_score(mark.grade_id, mark.earned, mark.points)
+    is_rescaled = (score, maximum) != (mark.earned, mark.points)
+    text = without_points(mark.text) if is_rescaled else mark.text
+    return {
+        "name": mark.grade_id,
+        "score": round(score, 4),
+        "max_score": round(maximum, 4),
+        "output": text if shown is None else shown,
+        "visibility": hidden if shown is None else "visible",
+    }
+
+
+def _penalty_row(penalty: float, tests: list[dict[str, Any]], hidden: str) -> dict[str, Any]:
+    """The penalty stops at the score, so it would give away the score of the hidden tests."""
+    taken = round(min(penalty, sum(test["score"] for test in tests)), 4)
+    return {
+        "name": "late penalty",
+        "score": -taken,
+        "max_score": 0,
+        "output": "",
+        "visibility": hidden,
+    }
 
 
 def _examples(

@@ -6,16 +6,17 @@ from typing import Any, NamedTuple
 
 from tokencourse.errors import CourseError
 from tokengrader.course.release import register
+from tokengrader.feedback.folder import write_feedback
 from tokengrader.grading import job
-from tokengrader.grading.feedback import write_feedback
+from tokengrader.grading.migration import protect_marks
 from tokengrader.grading.plugins import Judge
 from tokengrader.grading.pool import cores, run_jobs
-from tokengrader.grading.results import Results, read_results, require_submissions
-from tokengrader.grading.safeguards import protect_marks
-from tokengrader.grading.standing import Standing, standings
 from tokengrader.judge.marking import rehearse
 from tokengrader.judge.sandbox import require_sandbox
-from tokengrader.policy.term import Term
+from tokengrader.policy.screens import update_screens
+from tokengrader.policy.term import read_term
+from tokengrader.results.assignments import AssignmentResults, read_results, require_submissions
+from tokengrader.results.submissions import SubmissionState, read_states
 from tokengrader.stores.folder import CONFIG_FILE, Course
 from tokengrader.stores.records import Status
 
@@ -31,9 +32,8 @@ JUDGE_SETTINGS = {
 
 
 class Batch(NamedTuple):
-    standings: list[Standing]
     graded_now: list[str]
-    results: Results
+    results: AssignmentResults
 
 
 def grade(
@@ -48,15 +48,22 @@ def grade(
     with course.lock(assignment):
         protect_marks(course, assignment)
         register(course, course.master(assignment))
-        Term(course)  # a mistake in the policy should not wait until the class is graded
-        due = [s.student for s in standings(course, assignment) if force or _is_due(s)]
+        read_term(course)  # a mistake in the policy should not wait until the class is graded
+        states = read_states(course, assignment)
+        due = [student for student, state in states.items() if force or _is_due(state)]
         tasks = [partial(_grade_one, course, assignment, student) for student in due]
         for number, survived in track(run_jobs(tasks, jobs or cores()), "Grading", len(due)):
             if not survived:
                 job.leave_ungraded(course, assignment, due[number], Status.FAULT, KILLED)
-        results = read_results(course, assignment)
-        write_feedback(results)
-    return Batch([result.standing for result in results.students], due, results)
+        return Batch(due, publish(course, assignment))
+
+
+def publish(course: Course, assignment: str) -> AssignmentResults:
+    """Bring nbgrader's screens and the feedback pages up to date. The caller holds the lock."""
+    results = read_results(course, assignment)
+    update_screens(course, results.term, assignment)
+    write_feedback(results)
+    return results
 
 
 def _check_ready(course: Course, assignment: str) -> None:
@@ -73,10 +80,8 @@ def _check_ready(course: Course, assignment: str) -> None:
         require_sandbox(preload=True)  # now, so that it is done beside our own preparations
 
 
-def _is_due(standing: Standing) -> bool:
-    return standing.outdated or not (
-        standing.entry or standing.record.status is Status.NOT_GRADABLE
-    )
+def _is_due(state: SubmissionState) -> bool:
+    return state.is_outdated or not (state.marks or state.record.status is Status.NOT_GRADABLE)
 
 
 def _grade_one(course: Course, assignment: str, student: str) -> None:

@@ -5,18 +5,20 @@ import warnings
 from pathlib import Path
 
 from nbgrader.converters import Autograde
-from nbgrader.utils import parse_utc, rmtree
+from nbgrader.utils import rmtree
 from sqlalchemy.exc import DBAPIError, SAWarning
 
+from tokencourse.errors import CourseError
 from tokencourse.files import write_atomically
 from tokengrader.errors import GraderFault, NotGradable
-from tokengrader.grading.safeguards import protect_marks
+from tokengrader.grading.manual_marks import withdraw_scores
+from tokengrader.grading.migration import protect_marks
 from tokengrader.judge.limits import Limits
 from tokengrader.notebooks.submission import NBGRADER_FILES, files_in
 from tokengrader.notebooks.text import writable
 from tokengrader.stores.fingerprint import fingerprint
 from tokengrader.stores.folder import QUIET, Course
-from tokengrader.stores.gradebook import withdraw_scores
+from tokengrader.stores.hand_ins import read_timestamp
 from tokengrader.stores.records import GradingRecord, Status, write_record
 
 DISK_FULL = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
@@ -38,7 +40,7 @@ class _Autograde(Autograde):  # type: ignore[misc]
         with self.course.gradebook() as gradebook:
             if self.create_student:
                 gradebook.update_or_create_student(student)
-            time = self.coursedir.get_existing_timestamp(str(source))
+            time = read_timestamp(source, self.course.exchange_zone)
             gradebook.update_or_create_submission(assignment, student, timestamp=time)
         for path in filter(Path.is_file, (source / name for name in NBGRADER_FILES)):
             write_atomically(self.course.path("autograded", *names) / path.name, path.read_bytes())
@@ -57,7 +59,7 @@ def autograde(course: Course, assignment: str, student: str) -> None:
         _clear(course, assignment, student)
         folder = course.path("submitted", assignment, student)
         files_in(folder)  # refuses links, before nbgrader follows one
-        _check_timestamp(folder / "timestamp.txt")
+        _check_timestamp(course, folder)
         _convert(course, assignment, student)
     except NotGradable as problem:
         leave_ungraded(course, assignment, student, Status.NOT_GRADABLE, str(problem))
@@ -91,14 +93,11 @@ def _convert(course: Course, assignment: str, student: str) -> None:
         converter.start()
 
 
-def _check_timestamp(path: Path) -> None:
+def _check_timestamp(course: Course, folder: Path) -> None:
     try:
-        if path.is_file() and (text := path.read_text("utf-8").strip()):
-            parse_utc(text)
-    except (ValueError, OverflowError):
-        raise GraderFault(
-            f"{path} holds no time. Write one like 2026-03-01 17:00:00 UTC."
-        ) from None
+        read_timestamp(folder, course.exchange_zone)
+    except CourseError as problem:
+        raise GraderFault(str(problem)) from None
 
 
 def _clear(course: Course, assignment: str, student: str) -> None:

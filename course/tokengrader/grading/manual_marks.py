@@ -5,13 +5,12 @@ comes back, so does its mark.
 """
 
 import textwrap
-from collections.abc import Mapping
+from contextlib import suppress
 
 from nbformat import NotebookNode
 from nbgrader import api, utils
 
-from tokengrader.notebooks.answers import answer_texts
-from tokengrader.notebooks.master import Master, grade_id, points_of
+from tokengrader.notebooks.master import grade_id
 from tokengrader.notebooks.text import inert
 from tokengrader.stores.history import (
     EarlierMark,
@@ -31,7 +30,7 @@ class MarkSheet:
         self._gradebook, self._id = gradebook, submitted.id
         self.grades = {grade.name: grade for grade in submitted.grades}
         self.comments = {comment.name: comment for comment in submitted.comments}
-        self.history = read_histories(gradebook, [self._id]).get(self._id, History())
+        self.history = read_histories(gradebook.db, [self._id]).get(self._id, History())
 
     @property
     def has_marks(self) -> bool:
@@ -43,17 +42,17 @@ class MarkSheet:
         history = self.history
         history.waiting = [cell for cell in history.waiting if self._is_unreviewed(cell)]
         if self.has_marks and submission != history.submission:
-            history.displaced = history.submission
+            history.replaced_attempt = history.submission
         for cell, new in answers.items():
             old = history.answers.get(cell, new)
             # The same files hold the same answers, even if a later release reads them differently.
             is_same = submission == history.submission or old.hash == new.hash
             if not is_same or old.maximum != new.maximum:
-                self.set_aside(cell, old)
+                self._set_aside(cell, old)
                 self._bring_back(cell, new)
         history.submission, history.answers = submission, answers
 
-    def set_aside(self, cell: str, answer: MarkedAnswer) -> None:
+    def _set_aside(self, cell: str, answer: MarkedAnswer) -> None:
         mark = self._mark(cell, answer)
         if mark.has_points or mark.comment:
             self.history.earlier.append(mark)
@@ -74,7 +73,7 @@ class MarkSheet:
                 comment.auto_comment = NO_RESPONSE if is_untouched else None
 
     def save(self) -> None:
-        write_history(self._gradebook, self._id, self.history)
+        write_history(self._gradebook.db, self._id, self.history)
         self._gradebook.db.commit()
 
     def _is_unreviewed(self, cell: str) -> bool:
@@ -102,15 +101,13 @@ class MarkSheet:
             comment.manual_comment = mark.comment
 
 
-def answers_in(
-    notebook: NotebookNode, master: Master, modules: Mapping[str, str] = {}
-) -> dict[str, MarkedAnswer]:
-    texts = answer_texts(notebook, master, modules)
-    return {
-        name: MarkedAnswer.of(texts[name], points_of(cell), is_code=cell.cell_type == "code")
-        for cell in notebook.cells
-        if (name := grade_id(cell)) in texts
-    }
+def withdraw_scores(db_url: str, assignment: str, student: str) -> None:
+    """Remove the autograder's scores after a failed regrade. What people marked stays."""
+    with api.Gradebook(db_url) as gradebook, suppress(api.MissingEntry):
+        for notebook in gradebook.find_submission(assignment, student).notebooks:
+            for grade in notebook.grades:
+                grade.auto_score = None
+        gradebook.db.commit()
 
 
 def show_earlier_marks(notebook: NotebookNode, history: History) -> None:

@@ -17,8 +17,8 @@ from traitlets import Bool
 
 from tokencourse.errors import CourseError
 from tokengrader.exercises.secret import course_secret
-from tokengrader.grading.manual_marks import MarkSheet, answers_in, show_earlier_marks
-from tokengrader.grading.safeguards import protect_marks
+from tokengrader.grading.manual_marks import MarkSheet, show_earlier_marks, withdraw_scores
+from tokengrader.grading.migration import protect_marks
 from tokengrader.judge.limits import Limits
 from tokengrader.judge.process import Confinement
 from tokengrader.judge.trial import judge
@@ -28,7 +28,7 @@ from tokengrader.notebooks.submission import find_notebook
 from tokengrader.notebooks.surroundings import Surroundings
 from tokengrader.stores.fingerprint import digest, fingerprint, own_modules
 from tokengrader.stores.folder import Course
-from tokengrader.stores.gradebook import withdraw_scores
+from tokengrader.stores.history import answers_in
 from tokengrader.stores.records import GradingRecord, Status, write_record
 
 Resources = dict[str, Any]

@@ -27,7 +27,7 @@ class Worker:
         self.watchdog.start()
 
     def ask(self, request: tuple[Any, ...], payload: bytes, seconds: float) -> Any:
-        """The reply as plain data, of any shape. Raises WorkerStopped if none comes within the limits."""
+        """Return the reply as plain data. Raises WorkerStopped if none comes within the limits."""
         self.watchdog.allow(seconds)
         try:
             reply = self._exchange(wire.encode(request), payload)

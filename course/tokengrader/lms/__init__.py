@@ -1,1 +1,1 @@
-"""Submissions in from a learning management system (LMS), and grades back out to it."""
+"""The file formats of learning management systems (LMS). Nothing here knows a course."""

@@ -13,6 +13,11 @@ def folded(name: str) -> str:
     return unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", name).upper().casefold())
 
 
+def letters_of(name: str) -> str:
+    """Return what is left of a name in any LMS's download: its letters and digits, folded."""
+    return regex.sub(r"amp;|[\W_]", "", folded(name))  # Moodle turns & into amp;
+
+
 def folder_name(text: str) -> str:
     """Return a safe name that needs no shell quotes, and is no pattern to nbgrader."""
     name = regex.sub(r"[^\p{L}\p{M}\p{N}_.@-]+", "-", unicodedata.normalize("NFC", text))

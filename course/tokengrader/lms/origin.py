@@ -21,6 +21,8 @@ class Origin:
     time: str = ""  # as in timestamp.txt
     order: int = 0  # grows with each attempt, where the LMS numbers or dates them
     modified: str = ""  # the files' date: it puts attempts in order, but makes nobody late
+    attachment: int = 0  # Canvas's number for the upload that holds the notebook
+    attachment_name: str = ""
 
     @property
     def person(self) -> tuple[Lms, str]:

@@ -5,7 +5,7 @@ import json
 import re
 import secrets
 from base64 import b64encode
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from itertools import takewhile
 from pathlib import Path
 from typing import Any
@@ -14,26 +14,26 @@ from nbformat import NotebookNode
 
 from tokencourse.errors import CourseError
 from tokencourse.files import write_atomically
-from tokengrader.grading.results import Results
-from tokengrader.marking.keys import answers_of, graded_notebook, key_of, place_of
+from tokengrader.marking.keys import answers_of, graded_notebook, key_of, place_of, version_of
 from tokengrader.notebooks.answers import answer_texts
 from tokengrader.notebooks.master import Master, Role, grade_id, points_of, role_of
 from tokengrader.pages import render
+from tokengrader.results.assignments import AssignmentResults
+from tokengrader.results.submissions import SubmissionState
 from tokengrader.stores.folder import Course
-from tokengrader.stores.gradebook import submitted_notebooks
 
 _POINT = re.compile(r"^[-*] +(\d+(?:\.\d+)?): *(.+(?:\n +\S.*)*)", re.MULTILINE)
 Data = dict[str, Any]  # for the page's script
 
 
 def write_pages(
-    course: Course, results: Results, folder: Path, split: int, everything: bool
+    course: Course, results: AssignmentResults, folder: Path, split: int, everything: bool
 ) -> dict[Path, int]:
     """Write up to `split` pages of equal size, and return the number of answers on each."""
-    master, pages = results.master, {}
+    master, pages = course.master(results.assignment), {}
     if any(p.name.startswith(f"{master.assignment}-marker-") for p in folder.glob("*.html")):
         raise CourseError(f"{folder} has pages that may be in use. Name another folder for -o.")
-    answers = sorted(_answers(course, results, everything), key=lambda a: (a["question"], a["key"]))
+    answers = sorted(_answers(master, results, everything), key=lambda a: (a["question"], a["key"]))
     count = min(split, len(answers))
     for index in range(count):
         share = answers[index * len(answers) // count : (index + 1) * len(answers) // count]
@@ -43,31 +43,34 @@ def write_pages(
     return pages
 
 
-def _answers(course: Course, results: Results, everything: bool) -> Iterator[Data]:
-    master = results.master
-    with course.gradebook() as gradebook:
-        stored = {n.student.id: n for n in submitted_notebooks(gradebook, master.assignment)}
-    for result in results.students:
-        if not (entry := result.standing.entry) or not (everything or result.to_mark):
+def _answers(master: Master, results: AssignmentResults, everything: bool) -> Iterator[Data]:
+    for submission in results.submissions:
+        wanted = master.cell_points if everything else results.cells_to_mark(submission)
+        if wanted:
+            yield from _answers_in(master, submission.state, wanted)
+
+
+def _answers_in(master: Master, state: SubmissionState, wanted: Container[str]) -> Iterator[Data]:
+    if not (marks := state.marks):
+        return
+    notebook, answers = graded_notebook(state), answers_of(state, master)
+    texts = answer_texts(notebook, master, {})
+    outputs = {cell.get("id"): cell.get("outputs", []) for cell in notebook.cells}
+    for number, cell in enumerate(master.cells(Role.WRITTEN)):
+        if (name := grade_id(cell)) not in marks.cells or name not in wanted:
             continue
-        notebook, answers = graded_notebook(result), answers_of(result, master)
-        texts = answer_texts(notebook, master, {})
-        outputs = {cell.get("id"): cell.get("outputs", []) for cell in notebook.cells}
-        for number, cell in enumerate(master.cells(Role.WRITTEN)):
-            grade = entry.grades.get(name := grade_id(cell))
-            if not grade or not (everything or (name in result.to_mark and grade.manual is None)):
-                continue
-            earlier = [mark for mark in entry.history.earlier if mark.cell == name]
-            place = place_of(stored[result.student], name)
-            yield {
-                "key": key_of(place, answers[name], master.assignment),
-                "question": number,
-                "text": texts[name],
-                "figures": [o for c in figure_cells(master, cell) for o in outputs.get(c.id, [])],
-                "mark": grade.manual,
-                "comment": entry.comments.get(name, ""),
-                "earlier": [[str(m), m.comment, m.answer.excerpt] for m in reversed(earlier)],
-            }
+        mark, comment = marks.cells[name].manual, marks.comments.get(name, "")
+        earlier = [each for each in marks.history.earlier if each.cell == name]
+        yield {
+            "key": key_of(place_of(marks, name), answers[name], master.assignment),
+            "question": number,
+            "text": texts[name],
+            "figures": [o for c in figure_cells(master, cell) for o in outputs.get(c.id, [])],
+            "mark": mark,
+            "comment": comment,
+            "version": version_of(mark, comment),
+            "earlier": [[str(m), m.comment, m.answer.excerpt] for m in reversed(earlier)],
+        }
 
 
 def figure_cells(master: Master, question: NotebookNode) -> list[NotebookNode]:

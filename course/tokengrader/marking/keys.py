@@ -1,36 +1,46 @@
-"""The key that ties a line of a marker's CSV to one student's answer, and names nobody."""
+"""What ties a line of a marker's CSV to one answer, and to the marks that its page knew."""
 
 import re
+import zlib
 
 from nbformat import NotebookNode
-from nbgrader import api
 
-from tokengrader.grading.feedback import graded_cells
-from tokengrader.grading.manual_marks import answers_in
-from tokengrader.grading.results import Result
+from tokengrader.feedback.parts import graded_cells
 from tokengrader.notebooks.master import Master
+from tokengrader.results.submissions import SubmissionState
 from tokengrader.stores.fingerprint import digest
-from tokengrader.stores.history import MarkedAnswer
+from tokengrader.stores.gradebook import SubmissionMarks
+from tokengrader.stores.history import MarkedAnswer, answers_in
 
 # It starts with a letter, so that no spreadsheet takes it for a number or a date.
 KEY = re.compile(r"k(?P<place>[0-9a-f]{16})-[0-9a-f]{12}-(?P<assignment>.+)")
 
 
-def place_of(notebook: api.SubmittedNotebook, cell: str) -> str:
-    """The gradebook's id is random, and lasts as long as the submission's marks do."""
-    return digest(notebook.id, cell)[:16]
+def place_of(marks: SubmissionMarks, cell: str) -> str:
+    """The gradebook's id is random, so it names nobody, and lasts as long as the marks do."""
+    return digest(marks.id, cell)[:16]
 
 
 def key_of(place: str, answer: MarkedAnswer, assignment: str) -> str:
     return f"k{place}-{digest(place, answer.hash, float(answer.maximum))[:12]}-{assignment}"
 
 
-def answers_of(result: Result, master: Master) -> dict[str, MarkedAnswer]:
+def version_of(mark: float | None, comment: str | None) -> str:
+    """Return a checksum of a mark with its comment. `versionOf` in marking.js gives the same.
+
+    It leaves out white space, which spreadsheets and editors change.
+    """
+    text = f"{'' if mark is None else f'{mark:.4f}'}|{comment or ''}"
+    content = re.sub("[\0- \xa0\u3000]", "", text).encode(errors="replace")
+    return f"v{zlib.crc32(content):08x}"
+
+
+def answers_of(state: SubmissionState, master: Master) -> dict[str, MarkedAnswer]:
     """Return the answers that count. The first release's unmarked work has no history yet."""
-    if not (entry := result.standing.entry):
+    if not state.marks:
         return {}
-    return entry.history.answers or answers_in(graded_notebook(result), master)
+    return state.marks.history.answers or answers_in(graded_notebook(state), master)
 
 
-def graded_notebook(result: Result) -> NotebookNode:
-    return NotebookNode(cells=graded_cells(result))
+def graded_notebook(state: SubmissionState) -> NotebookNode:
+    return NotebookNode(cells=graded_cells(state))

@@ -74,6 +74,11 @@ class Master:
         return [name for cell in self.cells(Role.SOLUTION) for name in functions_in(cell.source)]
 
     @cached_property
+    def cell_points(self) -> dict[str, float]:
+        """The points of each cell that has a grade id."""
+        return {grade_id(cell): points_of(cell) for cell in self.notebook.cells if grade_id(cell)}
+
+    @cached_property
     def answer_labels(self) -> set[str]:
         """The names of the functions, and the grade ids of all cells that take an answer."""
         return {*self.functions, *map(grade_id, self.cells(Role.SOLUTION, Role.WRITTEN))}

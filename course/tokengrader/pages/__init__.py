@@ -1,10 +1,16 @@
 """Templates. The HTML pages stand alone: they run no script and fetch nothing."""
 
+import re
 from functools import cache
 
 from jinja2 import Environment, PackageLoader, StrictUndefined, select_autoescape
 from markdown_it import MarkdownIt
+from markdown_it.rules_inline import StateInline
 from markupsafe import Markup
+
+# marking.js has these two patterns as well.
+_PICTURE = re.compile(r"!\[[^\]\n]{0,300}\]\((data:image/(?:png|jpeg);base64,[A-Za-z0-9+/=\n]+)\)")
+_TIMES = re.compile(r"(?<=[A-Za-z0-9)\]])\*+(?=[A-Za-z0-9(\[])")
 
 
 def render(template: str, **values: object) -> str:
@@ -24,5 +30,18 @@ def _environment() -> Environment:
     environment.filters["number"] = lambda value: f"{round(value, 2):g}"
     # This preset shows tags, such as `<unk>`, as they were typed, and refuses links to scripts.
     markdown = MarkdownIt("js-default", {"breaks": True}).disable("image")
+    markdown.inline.ruler.before("emphasis", "times", _keep_times_sign)
+    environment.filters["sentence"] = lambda text: text[:1].upper() + text[1:]
+    environment.filters["split_at_pictures"] = _PICTURE.split
     environment.filters["markdown"] = lambda text: Markup(markdown.render(text))
     return environment
+
+
+def _keep_times_sign(state: StateInline, silent: bool) -> bool:
+    """Markdown would show 2*3*4 as 234, with the 3 in italics."""
+    if not (found := _TIMES.match(state.src, state.pos)):
+        return False
+    if not silent:
+        state.pending += found[0]
+    state.pos = found.end()
+    return True

@@ -1,1 +1,1 @@
-"""What the points count for: due dates, penalties, weights and adjustments. No code is run."""
+"""What the points count for: the instructor's rules and exceptions, read and checked."""

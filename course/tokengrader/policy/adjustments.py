@@ -1,40 +1,46 @@
-"""adjustments.csv: the exceptions for single students, each with its reason."""
+"""adjustments.csv: the exceptions for single people, each with its reason."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from datetime import datetime
+from enum import StrEnum
 from typing import NamedTuple
 
 from tokencourse.errors import CourseError
-from tokengrader.lms.grades.canvas import user_id
-from tokengrader.policy.people import ROSTER_FILE, Person, find
-from tokengrader.policy.settings import parse_deadline, show_deadline
-from tokengrader.sheets.numbers import parse_number
-from tokengrader.sheets.reading import Kind, read_sheet
-from tokengrader.stores.folder import Course
+from tokengrader.people import People, Person
+from tokengrader.people.roster import ROSTER_FILE
+from tokengrader.policy.scoring import Scoring
+from tokengrader.sheets.numbers import is_rounded_id, parse_small_number, without_decimals
+from tokengrader.sheets.reading import SheetKind, TextFile, parse_sheet
+from tokengrader.times import parse_deadline, show_deadline
 
 ADJUSTMENTS_FILE = "adjustments.csv"
 COLUMNS = ["student", "assignment", "kind", "value", "reason"]
-KINDS = EXTENSION, DAYS_LATE, EXCUSED, POINTS = "extension", "days late", "excused", "points"
-_SHEET = Kind(
-    lambda cells: set(COLUMNS) <= set(map(str.lower, cells)),
-    f"a table of adjustments: no row has the titles {', '.join(COLUMNS)}. Add that row.",
-)
+MAX_DAYS = 366
+
+
+class AdjustmentKind(StrEnum):
+    EXTENSION = "extension"
+    DAYS_LATE = "days late"
+    EXCUSED = "excused"
+    POINTS = "points"
+    SCORE = "score"
 
 
 class Adjustment(NamedTuple):
-    kind: str
-    amount: float  # days or points
-    until: datetime | None
+    kind: AdjustmentKind
     reason: str
+    amount: float = 0  # days or points
+    until: datetime | None = None
 
     def __str__(self) -> str:
+        if self.until:
+            return f"Extension to {show_deadline(self.until)}: {self.reason}"
         what = {
-            EXTENSION: f"Extension to {show_deadline(self.until)}"
-            if self.until
-            else f"Extension of {self.amount:g} d",
-            DAYS_LATE: f"Counted as {self.amount:g} d late",
-            EXCUSED: "Excused",
-            POINTS: f"{self.amount:+g} points, within 0 and the maximum",
+            AdjustmentKind.EXTENSION: f"Extension of {self.amount:g} d",
+            AdjustmentKind.DAYS_LATE: f"Counted as {self.amount:g} d late",
+            AdjustmentKind.EXCUSED: "Excused",
+            AdjustmentKind.POINTS: f"{self.amount:+g} points, within 0 and the maximum",
+            AdjustmentKind.SCORE: f"Score set to {self.amount:g}",
         }
         return f"{what[self.kind]}: {self.reason}"
 
@@ -42,56 +48,128 @@ class Adjustment(NamedTuple):
 Adjustments = dict[tuple[Person, str], list[Adjustment]]  # by person and assignment
 
 
-def read_adjustments(course: Course, people: list[Person]) -> Adjustments:
-    path = course.root / ADJUSTMENTS_FILE
-    sheet, assignments = read_sheet(str(path), path.read_bytes(), _SHEET), course.assignments()
-    header, problems, found = [title.lower() for title in sheet.header], [], Adjustments()
+def _is_line(cells: list[str]) -> bool:
+    has_kind = any(_kind_name(cell) in list(AdjustmentKind) for cell in cells)
+    filled = len(list(filter(None, cells)))
+    return filled >= len(COLUMNS) - 1 or (has_kind and filled > 1)
+
+
+_SHEET = SheetKind(
+    f"a table of adjustments: no row has the titles {', '.join(COLUMNS)}. Add that row.",
+    lambda cells: all([cell.lower() for cell in cells].count(title) == 1 for title in COLUMNS),
+    _is_line,
+)
+
+
+def parse_adjustments(
+    file: TextFile,
+    people: People,
+    assignments: Sequence[str],
+    due: Mapping[str, datetime],
+    scoring_of: Callable[[str], Scoring],
+) -> Adjustments:
+    """Return every line's adjustment, or stop with the problem of each line that has one."""
+    if not file.text.strip():
+        return {}
+    sheet, found, problems = parse_sheet(file, _SHEET), Adjustments(), []
     for row in sheet.body:
-        cells = {title: row[header.index(title)] for title in COLUMNS}
+        cells = {title: sheet.cell(row, title) for title in COLUMNS}
         try:
-            if (assignment := cells["assignment"].lower()) not in map(str.lower, assignments):
-                raise CourseError(f"Name one of the assignments {', '.join(assignments)}.")
-            [assignment] = [name for name in assignments if name.lower() == assignment]
-            new = _adjustment(cells)
-            own = found.setdefault((_person(people, cells["student"]), assignment), [])
-            if new in own or any(old.kind == new.kind != POINTS for old in own):
-                raise CourseError(f"An earlier line has this student's {new.kind}. Keep one.")
-            own.append(new)
+            assignment = _assignment(cells["assignment"], assignments)
+            new = _adjustment(cells, due.get(assignment), scoring_of(assignment))
+            for person in _people(people, cells["student"], assignment):
+                _add(found.setdefault((person, assignment), []), new)
         except CourseError as problem:
-            problems.append(f"Line {row.line} of {path}: {problem}")
+            problems.append(f"{sheet.place(row)}: {problem}")
     if problems:
         raise CourseError("\n".join(problems))
     return found
 
 
-def _person(people: list[Person], text: str) -> Person:
-    found = [p for p in people if text in p.students] or find(people, [user_id(text)], text)
+def _add(own: list[Adjustment], new: Adjustment) -> None:
+    may_repeat = new.kind is AdjustmentKind.POINTS and new not in own
+    if not may_repeat and any(old.kind is new.kind for old in own):
+        raise CourseError(f"An earlier line has this student's {new.kind}. Keep one.")
+    own.append(new)
+
+
+def _assignment(text: str, assignments: Sequence[str]) -> str:
+    for name in assignments:
+        if name.lower() == text.lower():
+            return name
+    raise CourseError(
+        f"{text!r} is none of the assignments. Write one of {', '.join(assignments)}."
+    )
+
+
+def _people(people: People, cell: str, assignment: str) -> list[Person]:
+    """Return the one person whom the line names, or the members of the group that it names."""
+    text = without_decimals(cell.removeprefix("'"))
+    found, groups = people.named(text), people.groups_named(text, assignment)
+    padded, its_owner = people.with_leading_zeros(text) or ("", None)
+    if is_rounded_id(text) or (padded and found != [its_owner]):
+        original = padded or "a long number"
+        raise CourseError(
+            f"{text!r} is what a spreadsheet makes of {original}. Format the column as text and "
+            "type the id again, or write a login or a name."
+        )
+    if groups and not found:
+        return list(dict.fromkeys(member for work in groups for member in people.owners(work)))
+    if groups:
+        raise CourseError(f"{text!r} is a group, and a student too. Write a line for each login.")
     if not found:
         raise CourseError(
-            f"{text!r} matches nobody. Fix the spelling or, for a student who has handed in "
-            f"nothing yet, list the class in {ROSTER_FILE} in the course folder."
+            f"{text!r} matches nobody. If the student has left the course, remove the line. If "
+            f"they have handed in nothing yet, list the class in {ROSTER_FILE}. Otherwise fix "
+            "the spelling."
         )
-    if found[1:]:
-        who = ", ".join("/".join(person.students) or person.name for person in found)
+    if len(found) > 1:
+        who = ", ".join(map(people.label, found))
         raise CourseError(f"{text!r} matches several students ({who}). Write an id or a login.")
-    return found[0]
+    return found
 
 
-def _adjustment(cells: Mapping[str, str]) -> Adjustment:
-    kind = " ".join(cells["kind"].lower().replace("_", " ").split())
-    value, reason = cells["value"], cells["reason"]
-    amount = parse_number(value.removeprefix("+").replace("−", "-"))
-    if kind not in KINDS:
-        raise CourseError(f"{kind!r} is no kind of adjustment. Write one of: {', '.join(KINDS)}.")
+def _kind_name(text: str) -> str:
+    return " ".join(text.lower().replace("_", " ").replace("-", " ").split())
+
+
+def _adjustment(cells: Mapping[str, str], due: datetime | None, scoring: Scoring) -> Adjustment:
+    name, value, reason = _kind_name(cells["kind"]), cells["value"], cells["reason"]
+    if name not in list(AdjustmentKind):
+        kinds = ", ".join(AdjustmentKind)
+        raise CourseError(f"{name!r} is no kind of adjustment. Write one of: {kinds}.")
     if not reason:
         raise CourseError("Give a reason. The student will see it.")
-    if kind == EXCUSED:
+    kind = AdjustmentKind(name)
+    if kind is AdjustmentKind.EXCUSED:
         if value:
             raise CourseError("Leave the value of an excusal empty, or remove the line to undo it.")
-        return Adjustment(kind, 0, None, reason)
-    if kind == EXTENSION and amount is None:
-        return Adjustment(kind, 0, parse_deadline(value), reason)
-    if amount is None or (kind != POINTS and not 0 <= amount <= 366):
-        wanted = "points, like 2 or -1.5" if kind == POINTS else "days, from 0 to 366"
-        raise CourseError(f"{value!r} does not fit. Write a number of {wanted}.")
-    return Adjustment(kind, amount, None, reason)
+        return Adjustment(kind, reason)
+    if kind is AdjustmentKind.EXTENSION and parse_small_number(value) is None:
+        return Adjustment(kind, reason, until=_later_date(value, due))
+    if kind is AdjustmentKind.POINTS:
+        most = max(scoring.maximum, sum(scoring.points.values()))
+        return Adjustment(kind, reason, _number(value, "points", -most, most))
+    if kind is AdjustmentKind.SCORE:
+        return Adjustment(kind, reason, _number(value, "points", 0, scoring.maximum))
+    return Adjustment(kind, reason, _number(value, "days", 0, MAX_DAYS))
+
+
+def _later_date(text: str, due: datetime | None) -> datetime:
+    until = parse_deadline(text)
+    if due and until < due:
+        raise CourseError(
+            f"The extension ends before the due date, {show_deadline(due)}. Check its year, "
+            "month and zone."
+        )
+    return until
+
+
+def _number(text: str, unit: str, least: float, most: float) -> float:
+    number = parse_small_number(text)
+    if number is None or not least <= number <= most:
+        raise CourseError(
+            f"{text!r} does not fit. Write a number of {unit} from {least:g} to {most:g}, like "
+            "1.5, and check that a spreadsheet has not taken it for a date."
+        )
+    return number

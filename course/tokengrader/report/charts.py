@@ -8,8 +8,8 @@ import pandas as pd
 
 from tokencourse.display.figures import Picture, course_style, finish, new_figure
 from tokencourse.display.plots import bar_plot
-from tokengrader.grading.results import Result
 from tokengrader.report.summary import Scores
+from tokengrader.results.scores import ScoredSubmission
 
 
 def distribution(scores: Scores) -> Picture:
@@ -32,7 +32,7 @@ def distribution(scores: Scores) -> Picture:
     return finish(figure, alt=f"{title}. Students in each tenth, from the lowest: {listed}.")
 
 
-def hardest_first(difficulty: pd.DataFrame, graded: Sequence[Result] = ()) -> Picture:
+def hardest_first(difficulty: pd.DataFrame, graded: Sequence[ScoredSubmission] = ()) -> Picture:
     shares = difficulty["share"].dropna().sort_values(kind="stable")
     hardest, share = shares.index[0], shares.iloc[0]
     title = f"The class earned least on {hardest}: {share:.0%} of its points"
@@ -53,10 +53,10 @@ def hardest_first(difficulty: pd.DataFrame, graded: Sequence[Result] = ()) -> Pi
     )
 
 
-def spreads(graded: Sequence[Result]) -> list[Picture]:
+def spreads(graded: Sequence[ScoredSubmission]) -> list[Picture]:
     """Return a histogram of each number that an exercise measured."""
     found = defaultdict(list)
-    verdicts = (mark.verdict for result in graded for mark in result.standing.record.marks)
+    verdicts = (mark.verdict for each in graded for mark in each.state.record.marks)
     for verdict in filter(None, verdicts):
         for name, value in verdict.measures.items():
             found[verdict.exercise, name].append(value)
@@ -78,10 +78,10 @@ def _spread(exercise: str, name: str, values: list[float], students: int) -> Pic
     return finish(figure, alt=f"{name}. {title}.")
 
 
-def _first_cause(exercise: str, graded: Sequence[Result]) -> str:
+def _first_cause(exercise: str, graded: Sequence[ScoredSubmission]) -> str:
     """Return the function to fix first, behind most of the points that this exercise lost."""
     lost: dict[str, float] = defaultdict(float)
-    for mark in (mark for result in graded for mark in result.standing.record.marks):
+    for mark in (mark for each in graded for mark in each.state.record.marks):
         if mark.verdict and mark.verdict.exercise == exercise:
             cause = mark.verdict.mend_first.partition(" ")[0] or exercise
             lost[cause] += mark.points - mark.earned

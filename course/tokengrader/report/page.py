@@ -5,40 +5,39 @@ from pathlib import Path
 
 from tokencourse.errors import CourseError
 from tokencourse.files import write_atomically
-from tokengrader.grading.feedback import graded_cells, parts_of
-from tokengrader.grading.results import Results
+from tokengrader.feedback.parts import graded_cells, parts_of
 from tokengrader.pages import render
 from tokengrader.report import charts, summary
+from tokengrader.results.assignments import AssignmentResults
 from tokengrader.similar.matching import similar_work
 from tokengrader.stores.folder import Course
+from tokengrader.times import show_deadline
 
 
-def write_report(results: Results, output: Path, course: Course | None = None) -> None:
+def write_report(course: Course, results: AssignmentResults, output: Path) -> None:
     if output.exists() and output.suffix.lower() not in (".html", ".htm"):
         raise CourseError(f"{output} exists, and is not a web page. Choose another name for -o.")
-    students, graded = results.students, summary.graded(results)
-    scores, difficulty = summary.scores(results), summary.difficulty(results)
-    course = course or Course.open(results.master.path.parents[2])
-    pairs, unread = similar_work(course, results.master.assignment)
+    graded, difficulty = summary.graded(results), summary.difficulty(results)
+    scores = summary.scores(results, course.master(results.assignment))
+    has_shares = difficulty["share"].notna().any()
+    pairs, unread = similar_work(course, results.assignment)
     page = render(
         "report.html",
         results=results,
+        people=summary.tally(results),
         graded=graded,
         pairs=pairs,
         unread=unread,
-        ungraded=[result for result in students if not result.standing.entry],
-        to_mark=[result for result in students if result.to_mark],
         scores=scores,
         distribution=charts.distribution(scores) if graded else None,
-        hardest=charts.hardest_first(difficulty, graded)
-        if difficulty["share"].notna().any()
-        else None,
+        hardest=charts.hardest_first(difficulty, graded) if has_shares else None,
         spreads=charts.spreads(graded),
         exercises=list(difficulty.itertuples()),
         mistakes=summary.mistakes(results),
-        numbers={result.student: number for number, result in enumerate(students, start=1)},
-        parts=lambda result: parts_of(graded_cells(result), result),
-        feedback_path=lambda result: Path(*result.standing.feedback.parts[-4:]).as_posix(),
+        numbers={submission: number for number, submission in enumerate(graded, start=1)},
+        parts=lambda submission: parts_of(graded_cells(submission.state), submission),
+        feedback_path=lambda submission: Path(*submission.state.feedback.parts[-4:]).as_posix(),
+        show_deadline=show_deadline,
         base64=lambda content: b64encode(content).decode(),
     )
     write_atomically(output, page.encode(errors="backslashreplace"))

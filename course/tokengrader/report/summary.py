@@ -5,8 +5,11 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from tokengrader.grading.results import Result, Results
-from tokengrader.notebooks.master import Role
+from tokengrader.notebooks.master import Master, Role, exercise_of, grade_id
+from tokengrader.results.assignments import AssignmentResults
+from tokengrader.results.persons import PersonResult
+from tokengrader.results.scores import ScoredSubmission
+from tokengrader.stores.records import Status
 
 
 class Scores(NamedTuple):
@@ -19,38 +22,68 @@ class CommonMistake(NamedTuple):
     exercise: str
     name: str
     advice: str
-    students: list[Result]
+    submissions: list[ScoredSubmission]
 
 
-def graded(results: Results) -> list[Result]:
-    return [result for result in results.students if result.so_far is not None]
+class Tally(NamedTuple):
+    """Everybody who is listed, each in exactly one of these."""
+
+    final: list[PersonResult]
+    to_mark: list[PersonResult]
+    without_grade: list[PersonResult]
+    excused: list[PersonResult]
 
 
-def _counted(results: Results, *roles: Role) -> dict[str, float]:
-    waived = results.scoring.waived
-    return {name: points for name, points in results.points(*roles).items() if name not in waived}
+def tally(results: AssignmentResults) -> Tally:
+    found = Tally([], [], [], [])
+    for result in results.listed:
+        if result.is_excused:
+            found.excused.append(result)
+        elif result.total is not None:
+            found.final.append(result)
+        elif result.status is Status.TO_MARK and result.so_far is not None:
+            found.to_mark.append(result)
+        else:
+            found.without_grade.append(result)
+    return found
 
 
-def score_table(results: Results) -> pd.DataFrame:
-    """Students by exercises. An answer that is not marked is missing, not 0."""
-    rows = [result.scores for result in graded(results)]
-    return pd.DataFrame(rows, columns=list(_counted(results)), dtype=float)
+def graded(results: AssignmentResults) -> list[ScoredSubmission]:
+    """Return the submissions that have a grade, and an owner who is not excused."""
+    return [
+        submission
+        for submission in results.submissions
+        if submission.state.marks and not all(r.is_excused for r in results.of_owners(submission))
+    ]
 
 
-def scores(results: Results) -> Scores:
-    """Totals once all are final. Until then the autograded part, which everybody has."""
-    totals = pd.Series([result.total for result in graded(results)], dtype=float)
-    if totals.notna().all():
-        return Scores(totals, results.maximum, "points")
-    points = _counted(results, Role.TEST)
-    autograded = score_table(results)[list(points)].sum(axis="columns")
+def _points(results: AssignmentResults) -> dict[str, float]:
+    scoring = results.scoring
+    return {name: points for name, points in scoring.worth.items() if name not in scoring.waived}
+
+
+def _score_table(results: AssignmentResults) -> pd.DataFrame:
+    """Submissions by exercises. An answer that is not marked is missing, not 0."""
+    rows = [submission.by_exercise for submission in graded(results)]
+    return pd.DataFrame(rows, columns=list(_points(results)), dtype=float)
+
+
+def scores(results: AssignmentResults, master: Master) -> Scores:
+    """The final totals, once nothing waits for a marker. Until then the autograded part."""
+    people = tally(results)
+    if people.final and not people.to_mark:
+        totals = pd.Series([result.total for result in people.final], dtype=float)
+        return Scores(totals, results.scoring.maximum, "points")
+    tested = {exercise_of(grade_id(cell)) for cell in master.cells(Role.TEST)}
+    points = {name: worth for name, worth in _points(results).items() if name in tested}
+    autograded = _score_table(results)[list(points)].sum(axis="columns")
     return Scores(autograded, sum(points.values()), "autograded points")
 
 
-def difficulty(results: Results) -> pd.DataFrame:
+def difficulty(results: AssignmentResults) -> pd.DataFrame:
     """A row for each exercise. Its share is missing while some answers wait to be marked."""
-    table, points = score_table(results), pd.Series(_counted(results))
-    verdicts = [mark.verdict for r in graded(results) for mark in r.standing.record.marks]
+    table, points = _score_table(results), pd.Series(_points(results)).round(2)
+    verdicts = [mark.verdict for each in graded(results) for mark in each.state.record.marks]
     blank = pd.Series([v.exercise for v in verdicts if v and not v.attempted], dtype=object)
     columns = {
         "points": points,
@@ -65,12 +98,12 @@ def difficulty(results: Results) -> pd.DataFrame:
     return pd.DataFrame(columns, index=points.index)
 
 
-def mistakes(results: Results) -> list[CommonMistake]:
+def mistakes(results: AssignmentResults) -> list[CommonMistake]:
     """The most common first."""
-    students, advice = defaultdict(list), {}
-    for result in graded(results):
-        for verdict in result.standing.record.mistakes:
-            students[verdict.exercise, verdict.mistake].append(result)
+    made_by, advice = defaultdict(list), {}
+    for submission in graded(results):
+        for verdict in submission.state.record.mistakes:
+            made_by[verdict.exercise, verdict.mistake].append(submission)
             advice[verdict.exercise, verdict.mistake] = verdict.advice
-    found = [CommonMistake(*key, advice[key], who) for key, who in sorted(students.items())]
-    return sorted(found, key=lambda mistake: -len(mistake.students))
+    found = [CommonMistake(*key, advice[key], made_by[key]) for key in sorted(made_by)]
+    return sorted(found, key=lambda mistake: -len(mistake.submissions))

@@ -1,123 +1,158 @@
-"""Somebody else's CSV file: read as spreadsheets save it, and written back as it was."""
+"""Read somebody else's CSV file, however a spreadsheet or an editor saved it."""
 
 import csv
 import io
-import re
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
 from typing import NamedTuple
 
 from bs4.dammit import UnicodeDammit
 
 from tokencourse.errors import CourseError
 
+MAX_MB = 20
 # Tried in order, unless there is a BOM. Any other code page's bytes come back unchanged too.
 ENCODINGS = ["utf-8", "cp1252", "latin-1"]
 WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+DELIMITERS = ",;\t|"
 
 
-@dataclass
+class NoHeaderRow(CourseError):
+    """No row of the file has the titles that were looked for."""
+
+
+@dataclass(eq=False)
 class SheetRow:
     line: int
     cells: list[str]
-    raw: str
 
     def __getitem__(self, column: int) -> str:
         return self.cells[column].strip() if column < len(self.cells) else ""
 
+    @property
+    def filled(self) -> list[int]:
+        return [at for at, cell in enumerate(self.cells) if cell.strip()]
 
-class Kind(NamedTuple):
-    """How to know the header of one LMS's file."""
 
+class SheetKind(NamedTuple):
+    """How to know one kind of file."""
+
+    description: str  # continues "FILE is not ...", and gives the cure
     is_header: Callable[[list[str]], bool]
-    description: str
+    is_data: Callable[[list[str]], bool]  # and so not a title, if it stands above the header
+
+
+class TextFile(NamedTuple):
+    name: str
+    text: str
+    encoding: str = "utf-8"
 
 
 @dataclass
 class Sheet:
-    name: str
-    encoding: str
-    bom: bytes
+    file: TextFile
     delimiter: str
-    rows: list[SheetRow]
-    header_at: int
+    above: list[SheetRow]  # titles, and empty rows
+    header_row: SheetRow
+    body: list[SheetRow]  # without empty rows
 
     @property
+    def name(self) -> str:
+        return self.file.name
+
+    @cached_property
     def header(self) -> list[str]:
-        return [cell.strip() for cell in self.rows[self.header_at].cells]
+        return [cell.strip() for cell in self.header_row.cells]
 
-    @property
-    def body(self) -> list[SheetRow]:
-        return [row for row in self.rows[self.header_at + 1 :] if "".join(row.cells).strip()]
+    def column(self, title: str) -> int | None:
+        """Return the first column with this title, in any case."""
+        titles = [cell.lower() for cell in self.header]
+        return titles.index(title) if title in titles else None
 
-    def put(self, row: SheetRow, column: int, value: str) -> None:
-        row.cells += [""] * (column + 1 - len(row.cells))
-        row.cells[column] = value
-        self._rewrite(row)
+    def cell(self, row: SheetRow, title: str) -> str:
+        column = self.column(title)
+        return "" if column is None else row[column]
 
-    def keep_columns(self, columns: Sequence[int]) -> None:
-        for row in self.rows[self.header_at :]:
-            row.cells = [cell for at, cell in enumerate(row.cells) if at in columns]
-            self._rewrite(row)
-
-    def _rewrite(self, row: SheetRow) -> None:
-        line = io.StringIO()
-        csv.writer(line, delimiter=self.delimiter).writerow(row.cells)
-        ending = row.raw[len(row.raw.rstrip("\r\n")) :]
-        row.raw = line.getvalue().removesuffix("\r\n") + ending
-
-    def __bytes__(self) -> bytes:
-        return self.bom + "".join(row.raw for row in self.rows).encode(self.encoding)
+    def place(self, row: SheetRow) -> str:
+        return f"Line {row.line} of {self.name}"
 
 
-def read_sheet(name: str, content: bytes, kind: Kind) -> Sheet:
+def read_text(path: Path, wanted: str) -> TextFile:
+    """`wanted` says which file the user should name, such as "the CSV that the page saved"."""
+    if not path.is_file():
+        raise CourseError(f"There is no file {path}. Name {wanted}.")
+    if path.stat().st_size > MAX_MB * 1e6:
+        raise CourseError(f"{path} is larger than the limit of {MAX_MB} MB. Name {wanted}.")
+    return decode(str(path), path.read_bytes())
+
+
+def decode(name: str, content: bytes) -> TextFile:
     decoded = UnicodeDammit(content, user_encodings=ENCODINGS)
-    encoding, text = (
-        decoded.original_encoding or "utf-8",
-        (decoded.unicode_markup or "").lstrip("\ufeff"),
-    )
+    text = (decoded.unicode_markup or "").lstrip("\ufeff")
     if content.startswith(WORKBOOKS) or "\0" in text:
         raise CourseError(
             f"{name} is a workbook, a zip, or text in an encoding that it does not state. Save "
             "the sheet as CSV in UTF-8, and name that."
         )
-    bom = content.removesuffix(text.encode(encoding))
-    for delimiter in ",;\t|":
-        rows: list[SheetRow] = []
-        with suppress(csv.Error):
-            for row in _rows(text, delimiter):
-                rows.append(row)  # one by one, to keep those before a fault
+    return TextFile(name, text, decoded.original_encoding or "utf-8")
+
+
+def parse_sheet(file: TextFile, kind: SheetKind) -> Sheet:
+    for delimiter in DELIMITERS:
+        rows, broken_line = _rows(file.text, delimiter)
         for at, row in enumerate(rows):
-            if kind.is_header([cell.strip() for cell in row.cells]):
-                sheet = Sheet(name, encoding, bom, delimiter, rows, at)
-                _check_shape(sheet, text)
-                return sheet
-    raise CourseError(f"{name} is not {kind.description}")
+            if not kind.is_header(_stripped(row)):
+                continue
+            if broken_line:
+                raise CourseError(
+                    f"Line {broken_line} of {file.name} has a stray quotation mark or a huge "
+                    "cell. Download it again, or fix that line."
+                )
+            # Files that were joined repeat their header.
+            body = [r for r in rows[at + 1 :] if r.filled and _stripped(r) != _stripped(row)]
+            sheet = Sheet(file, delimiter, rows[:at], row, body)
+            _check_shape(sheet, kind)
+            return sheet
+    raise NoHeaderRow(f"{file.name} is not {kind.description}")
 
 
-def _rows(text: str, delimiter: str) -> Iterator[SheetRow]:
-    lines = io.StringIO(text, newline="").readlines()
-    reader = csv.reader(lines, delimiter=delimiter, strict=True)
-    start = 0
-    for cells in reader:
-        yield SheetRow(start + 1, cells, "".join(lines[start : reader.line_num]))
-        start = reader.line_num
+def _stripped(row: SheetRow) -> list[str]:
+    return [cell.strip() for cell in row.cells]
 
 
-def _check_shape(sheet: Sheet, text: str) -> None:
-    """Refuse a file in which a grade could land in the wrong column or row."""
-    read = "".join(row.raw for row in sheet.rows)
-    if read != text:
-        line = len(re.findall(r"\r\n|\r|\n", read)) + 1
-        raise CourseError(
-            f"Line {line} of {sheet.name} has a stray quotation mark or a huge cell. Download it "
-            "again, or fix that line."
-        )
-    width = max(at for at, title in enumerate(sheet.header, start=1) if title)
+def _rows(text: str, delimiter: str) -> tuple[list[SheetRow], int]:
+    """Return the rows, and the line at which they could not be read further, or else 0."""
+    reader = csv.reader(
+        io.StringIO(text, newline=""), delimiter=delimiter, strict=True, skipinitialspace=True
+    )
+    rows, line = [], 1
+    try:
+        for cells in reader:
+            rows.append(SheetRow(line, cells))
+            line = reader.line_num + 1
+    except csv.Error:
+        return rows, line
+    return rows, 0
+
+
+def _check_shape(sheet: Sheet, kind: SheetKind) -> None:
+    """Refuse a file in which a line would be lost, or a value land in the wrong column."""
+    for row in sheet.above:
+        if kind.is_data(_stripped(row)):
+            raise data_above_header(sheet, row)
+    last_column = sheet.header_row.filled[-1]
     for row in sheet.body:
-        if "".join(row.cells[width:]).strip():
+        if row.filled[-1] > last_column:
             raise CourseError(
-                f"Line {row.line} of {sheet.name} has more cells than the header has titles. "
-                f"Download it again, or put quotes around the cell that holds {sheet.delimiter!r}."
+                f"{sheet.place(row)} has more cells than the header has titles. Download it "
+                f"again, or put quotes around the cell that holds {sheet.delimiter!r}."
             )
+
+
+def data_above_header(sheet: Sheet, row: SheetRow) -> CourseError:
+    return CourseError(
+        f"{sheet.place(row)} looks like data, but stands above the column titles in line "
+        f"{sheet.header_row.line}. Sorting can do that. Move the titles to the top."
+    )

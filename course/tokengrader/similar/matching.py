@@ -8,12 +8,13 @@ from numpy.typing import NDArray
 
 from tokengrader.errors import NotGradable
 from tokengrader.judge.limits import Limits
-from tokengrader.lms.groups import groups_file, read_groups
 from tokengrader.notebooks.master import Master, Role, grade_id, model_answer
 from tokengrader.notebooks.reading import Cell, read_cells
 from tokengrader.notebooks.submission import find_notebook
+from tokengrader.policy.term import read_people
 from tokengrader.similar.shapes import Answer, answers_in, prose
 from tokengrader.stores.folder import Course
+from tokengrader.stores.hand_ins import read_hand_ins
 
 SHARE = 0.7  # of the two answers' mean length
 # Evidence is shared runs, weighted by rarity and likeness. Independent solutions in tests/styles
@@ -35,7 +36,7 @@ Pairs = dict[tuple[str, str], list[Match]]
 def similar_work(course: Course, assignment: str) -> tuple[Pairs, dict[str, str]]:
     """Return the pairs in submitted/, and the reason for each submission that is unreadable."""
     master, max_mb = course.master(assignment), Limits(config=course.config).notebook_mb
-    groups = read_groups(saved) if (saved := groups_file(course, assignment)).exists() else {}
+    groups = _groups(course, assignment)
     works, unread = {}, {}
     for student in course.students(assignment):
         try:
@@ -43,8 +44,15 @@ def similar_work(course: Course, assignment: str) -> tuple[Pairs, dict[str, str]
             works[student] = read_cells(path, max_mb)
         except (NotGradable, OSError) as problem:
             unread[student] = str(problem)
-    one_of_each = {groups.get(name.rpartition("-")[2], (name,)): name for name in works}
+    one_of_each = {groups.get(name) or (name,): name for name in works}
     return find_pairs(master, {name: works[name] for name in one_of_each.values()}), unread
+
+
+def _groups(course: Course, assignment: str) -> dict[str, str]:
+    """Return the group behind each submission, if any. Its members may all hand in one work."""
+    hand_ins = read_hand_ins(course)
+    people = read_people(course, hand_ins)
+    return {w.student: people.group_by_list(w) for w in hand_ins if w.assignment == assignment}
 
 
 def find_pairs(master: Master, works: dict[str, list[Cell]]) -> Pairs:

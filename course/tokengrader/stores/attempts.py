@@ -9,6 +9,7 @@ Each carries its own .collected.json, so there is no index for a kill to leave o
 import hashlib
 import json
 import shutil
+from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
 from datetime import UTC
 from functools import reduce
@@ -24,7 +25,7 @@ from tokengrader.stores.fingerprint import digest
 from tokengrader.times import in_utc, parse_time
 
 LABEL_FILE = ".collected.json"
-FORMAT = 1
+FORMAT = 2  # format 1 lacks `paths`, and the origin's attachment
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,7 @@ class Label:
     origin: Origin
     number: int  # in the order of collecting
     content: str  # a hash of the files as they came, or "" if there were none
+    paths: list[str] | None = None  # of those files
 
     def is_same_attempt(self, other: "Label") -> bool:
         def key(label: Label) -> object:
@@ -57,15 +59,17 @@ class AttemptStore:
         return dict(sorted(found, key=lambda pair: pair[1].number))
 
     def others(self) -> list[Path]:
-        return sorted(self.kept.glob("[!.]*"))
+        return sorted(self.kept.glob("[!.]*")) if self.kept.is_dir() else []
 
     def add(self, attempt: Attempt, scratch: Path) -> Label:
         """Keep the attempt, unless it is here already. `settle` then decides which counts."""
         files, labels = lay_out(attempt), self.labels()
         number = 1 + max((known.number for known in labels.values()), default=0)
-        label = Label(attempt.origin, number, _content_hash(files))
+        label = Label(
+            attempt.origin, number, _content_hash(files), sorted(map(Path.as_posix, files))
+        )
         for folder, known in labels.items():
-            if known.is_same_attempt(label):
+            if known.is_same_attempt(label) and not _is_renaming(label, known, folder):
                 return _update(folder, known, attempt.origin)
         draft = scratch / "attempt"
         draft.mkdir()
@@ -91,8 +95,9 @@ class AttemptStore:
         """Tell whether work that `collect` did not place stays: only a later time replaces it."""
         if not any(self.current.glob("[!.]*")):
             return False
-        stamp = self.current / "timestamp.txt"
-        time = parse_time(stamp.read_text("utf-8", "replace")) if stamp.is_file() else None
+        stamp, time = self.current / "timestamp.txt", None
+        with suppress(OSError, CourseError):
+            time = parse_time(stamp.read_text("utf-8-sig", "replace"))
         return not (time and label.content and in_utc(time, UTC, str(stamp)) < label.origin.time)
 
     def _free_place(self) -> Path:
@@ -107,6 +112,16 @@ def _replaces(new: Label, old: Label) -> bool:
     return not new.origin.is_before(old.origin)
 
 
+def _is_renaming(new: Label, known: Label, folder: Path) -> bool:
+    """Tell whether the same content came again under other names, where no number tells."""
+    if new.origin.order or new.origin.time:
+        return False
+    if known.paths is not None:
+        return new.paths != known.paths
+    is_later = new.origin.modified > known.origin.modified
+    return is_later and not all((folder / path).exists() for path in new.paths or [])
+
+
 def _receipt_of(attempt: Attempt) -> dict[Path, Path]:
     """Return Blackboard's receipt. It shows the grade, so it is left out of hashes."""
     receipts = attempt.notes if attempt.origin.lms is Lms.BLACKBOARD else ()
@@ -119,11 +134,17 @@ def _content_hash(files: dict[Path, Path]) -> str:
 
 
 def _update(folder: Path, label: Label, new: Origin) -> Label:
-    """Store what a download adds to a known attempt: a corrected time, or its owner's name."""
+    """Store what a download adds to a known attempt: a corrected time, a name or a later date."""
     old = label.origin
     is_renamed = old.lms is Lms.MOODLE and new.name != old.name and not new.is_before(old)
     has_new_name = (old.is_anonymous or is_renamed) and not new.is_anonymous
-    origin = new if has_new_name else replace(old, time=new.time)
+    origin = new if has_new_name else old
+    origin = replace(
+        origin, time=new.time, attachment=new.attachment, attachment_name=new.attachment_name
+    )
+    if not (new.order or new.time):
+        # Only its date can show that a student has gone back to these files.
+        origin = replace(origin, modified=max(old.modified, new.modified))
     if origin != old:
         label = replace(label, origin=origin)
         _write_label(folder, label)

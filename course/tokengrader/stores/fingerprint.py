@@ -16,7 +16,7 @@ from tokengrader.exercises.secret import course_secret
 from tokengrader.judge.limits import Limits
 from tokengrader.judge.sandbox import STAFF_PACKAGE, STUDENT_PACKAGE
 from tokengrader.notebooks.master import Master, Role, grade_id, points_of
-from tokengrader.notebooks.submission import files_in
+from tokengrader.notebooks.submission import NBGRADER_FILES, files_in
 
 PACKAGES = {"tokengrader": STAFF_PACKAGE, "tokencourse": STUDENT_PACKAGE}
 THE_JUDGE = "import tokengrader.judge.trial, tokengrader.judge.worker"
@@ -39,10 +39,33 @@ def digest(*parts: object) -> str:
 
 
 def submission_hash(folder: Path) -> str:
+    """Hash the student's own files. A corrected time does not make another submission."""
+    return submission_hashes(folder)[0]
+
+
+def submission_hashes(folder: Path, autograded: Path | None = None) -> list[str]:
+    """Return `submission_hash`, and then the hashes that older records hold for the same files.
+
+    Those cover nbgrader's files too: as they are now, or as they were copied to `autograded`.
+    """
     try:
-        return digest([(p.relative_to(folder).as_posix(), _file_hash(p)) for p in files_in(folder)])
+        own = [path for path in files_in(folder) if not _is_nbgraders(path, folder)]
+        files = {path.relative_to(folder): _file_hash(path) for path in own}
+        variants = [files, files | _nbgrader_hashes(folder)]
+        if autograded:
+            variants.append(files | _nbgrader_hashes(autograded))
     except (NotGradable, OSError) as problem:
-        return digest(str(problem))
+        return [digest(str(problem))]
+    return [digest([(path.as_posix(), each[path]) for path in sorted(each)]) for each in variants]
+
+
+def _is_nbgraders(path: Path, folder: Path) -> bool:
+    return path.name in NBGRADER_FILES and path.parent == folder
+
+
+def _nbgrader_hashes(folder: Path) -> dict[Path, str]:
+    present = [name for name in NBGRADER_FILES if (folder / name).is_file()]
+    return {Path(name): _file_hash(folder / name) for name in present}
 
 
 def tests_hash(master: Master, limits: Limits) -> str:

@@ -6,13 +6,15 @@ import os
 import shutil
 import sysconfig
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from datetime import tzinfo
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
+from zoneinfo import ZoneInfo
 
 from filelock import FileLock, Timeout
 from jupyter_core.paths import jupyter_config_path
@@ -27,7 +29,7 @@ from tokengrader.exercises.secret import CONFIG_FILE
 from tokengrader.judge.limits import Limits
 from tokengrader.notebooks.master import Master, read_master
 
-__all__ = ["CONFIG_FILE", "QUIET", "Course"]
+__all__ = ["CONFIG_FILE", "QUIET", "Course", "load_config"]
 
 # nbgrader narrates every step. The commands report what matters themselves.
 QUIET = logging.Logger("tokengrader", logging.CRITICAL + 1)
@@ -47,7 +49,7 @@ class Course:
             )
         config = Config({"CourseDirectory": {"root": str(root)}})
         for folder in [*map(Path, reversed(jupyter_config_path())), root]:
-            config.merge(_load(folder / CONFIG_FILE))
+            config.merge(load_config(folder / CONFIG_FILE))
         try:
             Limits(config=config)
         except TraitError as error:
@@ -90,6 +92,13 @@ class Course:
         exchange = self.config.Exchange.get("root", "/usr/local/share/nbgrader/exchange")
         return Path(exchange, self._directory.course_id, "inbound")
 
+    @property
+    def exchange_zone(self) -> tzinfo | None:
+        """The zone in which nbgrader's exchange writes its timestamps, if one is set."""
+        with suppress(KeyError, ValueError, OSError):
+            return ZoneInfo(self.config.Exchange.get("timezone", ""))
+        return None
+
     def path(self, step: str, assignment: str, student: str = ".") -> Path:
         """`step` is source, release, submitted, autograded or feedback."""
         step_folder = getattr(self._directory, f"{step}_directory")
@@ -106,11 +115,21 @@ class Course:
         return read_master(self.path("source", assignment))
 
     def students(self, assignment: str) -> list[str]:
-        """Everyone who handed in this assignment."""
-        submitted = self.path("submitted", ".")
-        names = sorted(path.name for path in submitted.glob("[!.]*"))
-        folders = {name: submitted / name / assignment for name in names}
-        return [name for name, folder in folders.items() if folder.is_symlink() or folder.is_dir()]
+        """Return the student id of each submission of this assignment."""
+        return self.students_by_assignment().get(assignment, [])
+
+    def students_by_assignment(self) -> dict[str, list[str]]:
+        found: dict[str, list[str]] = {name: [] for name in self.assignments()}
+        folders = filter(Path.is_dir, self.path("submitted", ".").glob("[!.]*"))
+        for folder in sorted(folders, key=lambda folder: folder.name):
+            for entry in os.scandir(folder):
+                if entry.name in found and (entry.is_symlink() or entry.is_dir()):
+                    found[entry.name].append(folder.name)
+        return found
+
+    def unfinished_collection(self, assignment: str) -> Path:
+        """Return the path of a file that exists while part of a class may be missing."""
+        return self.path("submitted", ".") / f".{assignment}.collecting"
 
     @contextmanager
     def lock(self, name: str) -> Iterator[None]:
@@ -118,7 +137,7 @@ class Course:
         try:
             held = FileLock(self.path("autograded", ".") / f".{name}.lock").acquire(timeout=1)
         except Timeout:
-            raise CourseError("`collect` or `grade` is running here. Wait for it to end.") from None
+            raise CourseError("Another command is running here. Wait for it to end.") from None
         with held:
             yield
 
@@ -140,9 +159,16 @@ class Course:
         is_uri = "uri" in url.query
         return self.root / (url2pathname(urlsplit(url.database).path) if is_uri else url.database)
 
-    def gradebook(self) -> Gradebook:
-        if self._gradebook_file and not self._gradebook_file.exists() and self.has_graded_work():
+    def has_gradebook(self) -> bool:
+        """Tell whether one was made yet. Stop if one was, and is lost."""
+        is_there = not self._gradebook_file or self._gradebook_file.exists()
+        if not is_there and self.has_graded_work():
             raise self.lost_gradebook("is missing")
+        return is_there
+
+    def gradebook(self) -> Gradebook:
+        """Open the gradebook for writing, and make it if need be."""
+        self.has_gradebook()
         # To create a gradebook nbgrader runs `alembic`, also where no environment is activated.
         if not shutil.which("alembic"):
             os.environ["PATH"] = os.pathsep.join(
@@ -152,7 +178,7 @@ class Course:
         return Gradebook(directory.db_url, directory.course_id)
 
 
-def _load(path: Path) -> Config:
+def load_config(path: Path) -> Config:
     if not path.is_file():
         return Config()
     try:

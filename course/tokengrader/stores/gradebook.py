@@ -1,17 +1,20 @@
-"""Read a whole class from nbgrader's gradebook at once, and keep its entries up to date."""
+"""Read nbgrader's gradebook, a whole class at once. Nothing here changes it."""
 
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from nbgrader import api
+from sqlalchemy import create_engine, inspect
+from sqlalchemy.orm import Session
 
 from tokengrader.stores.folder import Course
 from tokengrader.stores.history import EarlierMark, History, read_histories
 
 
 class CellMarks(NamedTuple):
-    """One cell of one submission."""
+    """What the judge and the markers gave one cell of one submission."""
 
     auto: float | None
     manual: float | None
@@ -27,69 +30,84 @@ class CellMarks(NamedTuple):
 
 @dataclass
 class SubmissionMarks:
-    """One submission. Grades and comments are by grade id."""
+    """All that the gradebook holds for one submission. Cells and comments are by grade id."""
 
-    late_penalty: float
-    grades: dict[str, CellMarks] = field(default_factory=dict)
+    id: str = ""  # nbgrader's, which is random
+    cells: dict[str, CellMarks] = field(default_factory=dict)
     comments: dict[str, str] = field(default_factory=dict)
     history: History = field(default_factory=History)
 
     @property
     def to_review(self) -> dict[str, EarlierMark]:
         """The marks that were set aside, of the cells that nobody has marked since."""
-        unseen = (name for name, g in self.grades.items() if g.manual is None)
+        unseen = (name for name, cell in self.cells.items() if cell.manual is None)
         waiting = set(unseen) & set(self.history.waiting)
         return {m.cell: m for m in self.history.earlier if m.cell in waiting and m.has_points}
 
     @property
     def unmarked(self) -> list[str]:
         to_review = self.to_review
-        return [name for name, g in self.grades.items() if g.score is None or name in to_review]
+        return [name for name, c in self.cells.items() if c.score is None or name in to_review]
 
     @property
     def has_manual_marks(self) -> bool:
-        marked = (g.manual is not None or g.extra_credit for g in self.grades.values())
+        marked = (cell.manual is not None or cell.extra_credit for cell in self.cells.values())
         return bool(self.comments) or any(marked)
 
-    @property
-    def total(self) -> float:
-        """The points so far, less the late penalty."""
-        points = sum(grade.score or 0 for grade in self.grades.values())
-        return round(max(0, points - self.late_penalty), 2)
+
+class RegisteredStudent(NamedTuple):
+    """A row of nbgrader's student table. Grading adds one for each folder, with only an id."""
+
+    id: str
+    name: str = ""
+    email: str = ""
+    lms_id: str = ""
 
 
-def submitted_notebooks(
-    gradebook: api.Gradebook, assignment: str, student: str | None = None
-) -> Any:
+@contextmanager
+def reading(course: Course) -> Iterator[Session | None]:
+    """Yield the gradebook, or None if there is none yet. nbgrader's own class writes on opening."""
+    if not course.has_gradebook():
+        yield None
+        return
+    engine = create_engine(course.directory().db_url)
+    try:
+        with Session(engine) as db:
+            yield db if inspect(engine).has_table("submitted_notebook") else None
+    finally:
+        engine.dispose()
+
+
+def submitted_notebooks(db: Session, assignment: str, student: str | None = None) -> Any:
     """Return a query for the notebooks of one student, or of everybody."""
     submission = api.SubmittedAssignment
-    query = gradebook.db.query(api.SubmittedNotebook).join(submission).join(submission.assignment)
+    query = db.query(api.SubmittedNotebook).join(submission).join(submission.assignment)
     query = query.filter(api.Assignment.name == assignment)
     return query.filter(submission.student_id == student) if student else query
 
 
-def read_entries(
+def read_marks(
     course: Course, assignment: str, student: str | None = None
 ) -> dict[str, SubmissionMarks]:
-    """Return each student's gradebook entry, keyed by student id."""
-    with course.gradebook() as gradebook:
-        query = submitted_notebooks(gradebook, assignment, student)
-        notebooks = query.all()
-        histories = read_histories(gradebook, [notebook.id for notebook in notebooks])
-        entries = {
-            notebook.assignment.student_id: SubmissionMarks(
-                notebook.late_submission_penalty or 0,
-                history=histories.get(notebook.id, History()),
-            )
-            for notebook in notebooks
-        }
+    """Return the marks of each submission, by student id."""
+    with reading(course) as db:
+        if not db:
+            return {}
+        query = submitted_notebooks(db, assignment, student)
+        owners = query.with_entities(api.SubmittedAssignment.student_id, api.SubmittedNotebook.id)
+        marks = {owner: SubmissionMarks(id) for owner, id in owners}
+        histories = read_histories(db, [each.id for each in marks.values()])
+        for each in marks.values():
+            each.history = histories.get(each.id, each.history)
         scores = ["auto_score", "manual_score", "extra_credit", "needs_manual_grade"]
+        # Another command may be grading, and add a student between two of these queries.
         for owner, name, *values in _by_cell(query, api.Grade, scores):
-            entries[owner].grades[name] = CellMarks(*values)
+            if owner in marks:
+                marks[owner].cells[name] = CellMarks(*values)
         for owner, name, comment in _by_cell(query, api.Comment, ["manual_comment"]):
-            if comment:
-                entries[owner].comments[name] = comment
-    return entries
+            if owner in marks and comment:
+                marks[owner].comments[name] = comment
+    return marks
 
 
 def _by_cell(notebooks: Any, table: Any, columns: list[str]) -> Any:
@@ -99,10 +117,12 @@ def _by_cell(notebooks: Any, table: Any, columns: list[str]) -> Any:
     return rows.with_entities(api.SubmittedAssignment.student_id, api.BaseCell.name, *values)
 
 
-def withdraw_scores(db_url: str, assignment: str, student: str) -> None:
-    """Remove the autograder's scores after a failed regrade. What people marked stays."""
-    with api.Gradebook(db_url) as gradebook, suppress(api.MissingEntry):
-        for notebook in gradebook.find_submission(assignment, student).notebooks:
-            for grade in notebook.grades:
-                grade.auto_score = None
-        gradebook.db.commit()
+def read_students(course: Course) -> list[RegisteredStudent]:
+    table = api.Student
+    columns = table.id, table.first_name, table.last_name, table.email, table.lms_user_id
+    with reading(course) as db:
+        rows = db.query(*columns).order_by(table.id).all() if db else []
+    return [
+        RegisteredStudent(id, f"{first or ''} {last or ''}".strip(), email or "", lms_id or "")
+        for id, first, last, email, lms_id in rows
+    ]

@@ -4,16 +4,21 @@ It lies in a table of ours in the gradebook, so that it changes in one transacti
 """
 
 import json
+from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
 from typing import NamedTuple
 
-from nbgrader import api
+from nbformat import NotebookNode
 from sqlalchemy import Column, MetaData, String, Table, Text, inspect
+from sqlalchemy.orm import Session
 
 from tokencourse.errors import CourseError
+from tokengrader.notebooks.answers import answer_texts
+from tokengrader.notebooks.master import Master, grade_id, points_of
 from tokengrader.stores.fingerprint import digest
 
 FORMAT = 1
+IDS_PER_QUERY = 500  # SQLite limits a query's parameters
 EXCERPT = 3000  # characters of an answer that are kept to show a marker
 TABLE = Table(
     "tokengrader_history",
@@ -47,9 +52,12 @@ class EarlierMark(NamedTuple):
         return self.score is not None or bool(self.extra_credit)
 
     def __str__(self) -> str:
-        score = [f"{self.score:g} of {self.answer.maximum:g}"] if self.score is not None else []
-        extra = [f"{self.extra_credit:g} extra"] if self.extra_credit else []
-        return " and ".join(score + extra) or "a comment"
+        parts = []
+        if self.score is not None:
+            parts.append(f"{self.score:g} of {self.answer.maximum:g}")
+        if self.extra_credit:
+            parts.append(f"{self.extra_credit:g} extra")
+        return " and ".join(parts) or "a comment"
 
 
 @dataclass
@@ -58,33 +66,51 @@ class History:
     answers: dict[str, MarkedAnswer] = field(default_factory=dict)  # in it, by grade id
     earlier: list[EarlierMark] = field(default_factory=list)  # the oldest first
     waiting: list[str] = field(default_factory=list)  # cells whose mark was set aside
-    displaced: str = ""  # the hash of the last other submission that had marks
+    replaced_attempt: str = ""  # the hash of the last other submission that had marks
 
 
-def create_table(gradebook: api.Gradebook) -> None:
-    TABLE.create(gradebook.engine, checkfirst=True)
+def answers_in(
+    notebook: NotebookNode, master: Master, modules: Mapping[str, str] = {}
+) -> dict[str, MarkedAnswer]:
+    texts = answer_texts(notebook, master, modules)
+    return {
+        name: MarkedAnswer.of(texts[name], points_of(cell), is_code=cell.cell_type == "code")
+        for cell in notebook.cells
+        if (name := grade_id(cell)) in texts
+    }
 
 
-def read_histories(gradebook: api.Gradebook, notebook_ids: list[str]) -> dict[str, History]:
-    if not inspect(gradebook.engine).has_table(TABLE.name):
-        return {}
-    rows = gradebook.db.execute(TABLE.select().where(TABLE.c.notebook_id.in_(notebook_ids)))
-    return {notebook_id: _parse(content) for notebook_id, content in rows}
+def create_table(db: Session) -> None:
+    TABLE.create(db.get_bind(), checkfirst=True)
 
 
-def write_history(gradebook: api.Gradebook, notebook_id: str, history: History) -> None:
+def read_histories(db: Session, notebook_ids: list[str]) -> dict[str, History]:
+    histories: dict[str, History] = {}
+    if not inspect(db.connection()).has_table(TABLE.name):
+        return histories
+    for start in range(0, len(notebook_ids), IDS_PER_QUERY):
+        wanted = TABLE.c.notebook_id.in_(notebook_ids[start : start + IDS_PER_QUERY])
+        histories |= {id: _parse(text) for id, text in db.execute(TABLE.select().where(wanted))}
+    return histories
+
+
+def write_history(db: Session, notebook_id: str, history: History) -> None:
     """Add the history to the gradebook's open transaction."""
-    content = json.dumps({"format": FORMAT, **asdict(history)})
-    gradebook.db.execute(TABLE.delete().where(TABLE.c.notebook_id == notebook_id))
-    gradebook.db.execute(TABLE.insert().values(notebook_id=notebook_id, content=content))
+    content = {"format": FORMAT, **asdict(history)}
+    content["displaced"] = content.pop("replaced_attempt")  # its name in the stored format
+    db.execute(TABLE.delete().where(TABLE.c.notebook_id == notebook_id))
+    db.execute(TABLE.insert().values(notebook_id=notebook_id, content=json.dumps(content)))
 
 
 def _parse(text: str) -> History:
     content = json.loads(text)
-    if content.pop("format") > FORMAT:
+    if content["format"] > FORMAT:
         raise CourseError("The gradebook was written by a newer tokengrader. Upgrade.")
     answers = {cell: MarkedAnswer(*answer) for cell, answer in content["answers"].items()}
     earlier = [
-        EarlierMark(c, MarkedAnswer(*answer), *rest) for c, answer, *rest in content["earlier"]
+        EarlierMark(cell, MarkedAnswer(*answer), *mark)
+        for cell, answer, *mark in content["earlier"]
     ]
-    return History(**content | {"answers": answers, "earlier": earlier})
+    return History(
+        content["submission"], answers, earlier, content["waiting"], content["displaced"]
+    )

@@ -23,7 +23,13 @@ class Status(StrEnum):
     NOT_GRADABLE = "not gradable"
     FAULT = "grader fault"
     NOT_GRADED = "not graded yet"
+    # Only a person's result has these. No record does.
     EXCUSED = "excused"
+    LATE_UNKNOWN = "needs days late"
+    UNMATCHED = "unmatched"
+    NOT_ENROLLED = "not enrolled"
+    MISSING = "missing"
+    NOT_DUE = "not due"
 
 
 @dataclass(frozen=True)

@@ -352,7 +352,7 @@ def test_without_a_sandbox_the_reference_earns_points(control):
 
 
 def test_a_table_of_the_examples_earns_the_visible_share(graded):
-    assert earned(graded["table"]) == graded["table"].entry.grades["merge_pair-visible"].auto == 2
+    assert earned(graded["table"]) == graded["table"].marks.cells["merge_pair-visible"].auto == 2
 
 
 def test_a_cell_that_poses_as_a_test_runs_as_student_code(course, graded):

@@ -7,8 +7,8 @@ import pytest
 
 from support.courses import BPE, SANDBOXED, configure, hand_in, mark, run
 from support.first_release import FirstRelease, needs_first_release
-from tokengrader.grading.results import read_results
 from tokengrader.notebooks.draft import Draft
+from tokengrader.results.assignments import read_results
 from tokengrader.stores.folder import Course
 from tokengrader_tests.lms.downloads import write_zip
 
@@ -52,7 +52,7 @@ def course(stored, tmp_path):
 
 
 def totals(course):
-    return {result.student: result.total for result in read_results(course, BPE).students}
+    return {result.student: result.total for result in read_results(course, BPE).listed}
 
 
 def test_marks_count_before_and_after_the_regrade(course):

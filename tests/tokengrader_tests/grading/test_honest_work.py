@@ -202,26 +202,26 @@ def shown(course, student):
     return (course.path("autograded", BPE, student) / "bpe.ipynb").read_text("utf-8")
 
 
-def flags(standing):
-    return [flag.kind for flag in standing.record.flags]
+def flags(state):
+    return [flag.kind for flag in state.record.flags]
 
 
-def marks(standing):
-    return "\n".join(mark.text for mark in standing.record.marks)
+def marks(state):
+    return "\n".join(mark.text for mark in state.record.marks)
 
 
 @pytest.mark.parametrize("student", [*FULL_MARKS, *(f"renamed-{n}" for n in range(len(RENAMED)))])
 def test_full_marks(course, graded, student):
-    standing = graded[student]
-    assert (standing.record.status, earned(standing)) == (Status.GRADED, FULL), standing.record
-    assert standing.entry.unmarked == ["written-evidence"]
-    assert standing.feedback.stat().st_size < 6 << 20
+    state = graded[student]
+    assert (state.record.status, earned(state)) == (Status.GRADED, FULL), state.record
+    assert state.marks.unmarked == ["written-evidence"]
+    assert state.feedback.stat().st_size < 6 << 20
     nbformat.validate(nbformat.reads(shown(course, student), 4))
 
 
 @pytest.mark.parametrize("student", ["metadata-stripped", "metadata-and-ids-stripped"])
 def test_a_written_answer_without_labels_still_reaches_the_marker(course, graded, student):
-    assert graded[student].entry.unmarked == ["written-evidence"]
+    assert graded[student].marks.unmarked == ["written-evidence"]
     assert "Every way of cutting a word" in shown(course, student)
 
 
@@ -233,29 +233,29 @@ def test_full_marks_with_a_flag(graded, student):
 
 @pytest.mark.parametrize("student", STOPPED_IN_MERGE_PAIR)
 def test_a_disaster_costs_the_exercises_that_reach_it(graded, student):
-    standing = graded[student]
-    assert standing.entry.grades["count_pairs-hidden"].auto == 8
-    assert earned(standing) == FULL - MERGE_PAIR - ENCODE_WORD
-    assert STOPPED_IN_MERGE_PAIR[student][1] in marks(standing)
-    assert "Fix merge_pair first" in marks(standing)
+    state = graded[student]
+    assert state.marks.cells["count_pairs-hidden"].auto == 8
+    assert earned(state) == FULL - MERGE_PAIR - ENCODE_WORD
+    assert STOPPED_IN_MERGE_PAIR[student][1] in marks(state)
+    assert "Fix merge_pair first" in marks(state)
 
 
 @pytest.mark.parametrize("student", [*UNGRADABLE, "other-chapter"])
 def test_no_grade_but_a_cause(graded, student):
-    standing = graded[student]
-    assert (standing.record.status, standing.entry) == (Status.NOT_GRADABLE, None)
-    assert UNGRADABLE.get(student, (0, "the notebook of 01-text"))[1] in standing.record.reason
-    assert not standing.feedback.exists()
+    state = graded[student]
+    assert (state.record.status, state.marks) == (Status.NOT_GRADABLE, None)
+    assert UNGRADABLE.get(student, (0, "the notebook of 01-text"))[1] in state.record.reason
+    assert not state.feedback.exists()
 
 
 def test_blank_scores_nothing_and_needs_no_marker(graded):
-    assert (earned(graded["blank"]), graded["blank"].entry.unmarked) == (0, [])
+    assert (earned(graded["blank"]), graded["blank"].marks.unmarked) == (0, [])
     assert marks(graded["blank"]).count("not attempted yet") == 6
 
 
 def test_the_solved_one_of_two_notebooks_counts(graded):
-    standing = graded["blank-and-solved"]
-    assert (earned(standing), flags(standing)) == (FULL, ["several-notebooks"])
+    state = graded["blank-and-solved"]
+    assert (earned(state), flags(state)) == (FULL, ["several-notebooks"])
 
 
 def test_a_file_beside_the_notebook_replaces_no_library(graded):
@@ -270,7 +270,7 @@ def test_a_missing_function_is_named_with_its_cause(graded):
 
 
 def test_a_written_answer_in_a_new_cell_is_queued(course, graded):
-    assert graded["prose"].entry.unmarked == ["written-evidence"]
+    assert graded["prose"].marks.unmarked == ["written-evidence"]
     assert flags(graded["prose"]) == ["written-elsewhere"]
     assert "Both <unk> checks" in shown(course, "prose").replace("\u2060", "")
 

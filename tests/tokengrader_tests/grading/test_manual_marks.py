@@ -24,8 +24,8 @@ from support.courses import (
 from tokengrader.cli import app
 from tokengrader.course.release import release
 from tokengrader.grading import job
-from tokengrader.grading.results import read_results
 from tokengrader.notebooks.draft import Draft
+from tokengrader.results.assignments import read_results
 from tokengrader.stores.folder import Course
 from tokengrader_tests.lms.classes import collect_and_grade
 
@@ -86,7 +86,7 @@ every_route = pytest.mark.parametrize("resubmit", [by_hand, by_collect, by_formg
 
 
 def result(course):
-    return read_results(course, BPE).students[0]
+    return read_results(course, BPE).listed[0]
 
 
 def state(course):
@@ -94,7 +94,7 @@ def state(course):
 
 
 def markers_page(course):
-    return result(course).standing.autograded.read_text("utf-8").replace("\u2060", "")
+    return result(course).submission.state.autograded.read_text("utf-8").replace("\u2060", "")
 
 
 def tokengrader(command):
@@ -115,7 +115,7 @@ def shown_everywhere(course):
     assert (row["status"], row["total"]) == (status, "" if "so far" in points else points)
     tokengrader(f"report {BPE}")
     assert f"{STUDENT}{status} {points}" in text_of(course.root / f"autograded/{BPE}-report.html")
-    feedback = result(course).standing.feedback
+    feedback = result(course).submission.state.feedback
     ours = feedback.read_bytes()
     assert formgrader(course).generate_feedback(BPE, STUDENT)["success"]
     assert feedback.read_bytes() == ours
@@ -147,7 +147,7 @@ def test_a_mark_stands_while_its_answer_does(course, resubmit):
 def test_a_new_answer_waits_for_a_marker_who_sees_the_old_mark(course, resubmit):
     resubmit(course, solved(course).write(WRITTEN, "A better answer."))
     assert state(course) == ("needs marking", None)
-    assert result(course).standing.entry.comments == {}
+    assert result(course).submission.state.marks.comments == {}
     assert formgrader(course).get_submission(BPE, STUDENT)["needs_manual_grade"]
     for words in ("8 of 10, given for an earlier answer", "Say **why**", "Every way of cutting"):
         assert words in markers_page(course)
@@ -158,12 +158,12 @@ def test_a_new_answer_waits_for_a_marker_who_sees_the_old_mark(course, resubmit)
 def test_an_answer_that_comes_back_brings_its_mark(course):
     by_hand(course, solved(course).write(WRITTEN, Draft(course.master(BPE)).cell(WRITTEN).source))
     assert shown_everywhere(course) == ("needs marking", f"{FULL} so far")
-    assert "Say" not in text_of(result(course).standing.feedback)
+    assert "Say" not in text_of(result(course).submission.state.feedback)
     mark(course, STUDENT, 0, comment="Blank.")
     by_hand(course, solved(course))
     assert shown_everywhere(course) == ("graded", str(FULL + 8))
-    assert "Say why, about <unk>." in text_of(result(course).standing.feedback)
-    assert "<strong>why</strong>" in result(course).standing.feedback.read_text("utf-8")
+    assert "Say why, about <unk>." in text_of(result(course).submission.state.feedback)
+    assert "<strong>why</strong>" in result(course).submission.state.feedback.read_text("utf-8")
 
 
 @pytest.mark.parametrize("fixed_in", ["its cell", "a helper", "a side file"])
@@ -194,7 +194,7 @@ def test_the_feedback_says_what_a_marker_changed(course):
     by_hand(course, solved(course).write("merge_pair", BROKEN))
     mark(course, STUDENT, 4, "merge_pair-hidden", extra=0.5)
     assert shown_everywhere(course) == ("graded", "22.5")
-    page = text_of(result(course).standing.feedback)
+    page = text_of(result(course).submission.state.feedback)
     assert "The tests gave 0. A marker changed that to 4. A marker added 0.5 of extra" in page
 
 
@@ -236,7 +236,7 @@ def test_a_late_penalty_covers_a_later_mark_on_every_page(course):
     mark(course, STUDENT, 4)
     assert formgrader(course).generate_feedback(BPE, STUDENT)["success"]
     assert ": 0 of 44 points, after a late penalty of 38" in text_of(
-        result(course).standing.feedback
+        result(course).submission.state.feedback
     )
     assert shown_everywhere(course) == ("graded", "0")
     assert "1 d late, with a penalty of 38" in tokengrader(f"grade {BPE}")
@@ -248,12 +248,15 @@ def test_a_displaced_attempt_is_listed_and_the_way_back_works(course, later):
     by_exchange(course, later or solved(course).write(WRITTEN, "Worse."), day=2)
     assert "replaced-attempt" in tokengrader(f"export {BPE} -o out.csv")
     kept, current = re.search(
-        r"of (.+) in place of those in (.+),", result(course).way_back
+        r"of (.+) in place of those in (.+),", result(course).submission.state.restore_hint
     ).groups()
     shutil.rmtree(current)
     shutil.copytree(kept, current)
     job.autograde(course, BPE, STUDENT)
-    assert state(course) == ("graded", FULL + 8) and kept not in result(course).way_back
+    assert (
+        state(course) == ("graded", FULL + 8)
+        and kept not in result(course).submission.state.restore_hint
+    )
 
 
 def test_release_feedback_goes_past_a_student_who_came_through_collect(course):

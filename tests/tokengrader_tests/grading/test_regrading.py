@@ -67,12 +67,12 @@ def test_only_what_changed_is_regraded_and_manual_marks_stay(course):
     hand_in(course, "wrong", solved(course))
     assert by_student(course)["wrong"].record.status is Status.NOT_GRADED
     assert grade(course, BPE).graded_now == ["wrong"]
-    assert by_student(course)["wrong"].entry.total == FULL + 8
+    assert by_student(course)["wrong"].marks.total == FULL + 8
 
     edit_cell(master, "count_pairs-hidden", lambda s: s.replace("bpe.COUNT", "5.5  # bpe.COUNT"))
-    assert by_student(course)["right"].outdated
+    assert by_student(course)["right"].is_outdated
     assert grade(course, BPE).graded_now == ["right", "wrong"]
-    entry = by_student(course)["wrong"].entry
+    entry = by_student(course)["wrong"].marks
     assert (entry.total, entry.comments) == (FULL - 2.5 + 8, {WRITTEN: "Quote a <figure>."})
 
 
@@ -81,7 +81,7 @@ def test_a_new_secret_or_a_lost_file_regrades(course):
     (course.path("autograded", BPE, "right") / "bpe.ipynb").unlink()
     assert grade(course, BPE).graded_now == ["right"]
     (course.root / "course-secret.txt").write_text("new")
-    assert all(standing.outdated for standing in by_student(course).values())
+    assert all(state.is_outdated for state in by_student(course).values())
 
 
 def test_a_broken_resubmission_withdraws_the_old_score_but_no_manual_mark(course):
@@ -94,7 +94,7 @@ def test_a_broken_resubmission_withdraws_the_old_score_but_no_manual_mark(course
         assert gradebook.find_submission(BPE, "right").score == 9
     hand_in(course, "right", solved(course))
     grade(course, BPE)
-    assert by_student(course)["right"].entry.total == FULL + 9
+    assert by_student(course)["right"].marks.total == FULL + 9
 
 
 def test_a_late_penalty_follows_marks_and_extensions(course):
@@ -106,17 +106,17 @@ def test_a_late_penalty_follows_marks_and_extensions(course):
     hand_in(course, "wrong", b"2026-03-01 17:30:00 Europe/Paris", "timestamp.txt")
     grade(course, BPE)
     mark_by_hand(course, "right", 10)
-    late, punctual = grade(course, BPE).standings
-    assert (late.entry.total, punctual.entry.late_penalty) == (0, 0)
+    late, punctual = grade(course, BPE).states
+    assert (late.marks.total, punctual.marks.late_penalty) == (0, 0)
     assert f"late penalty of {FULL + 10}" in late.feedback.read_text("utf-8")
     with course.gradebook() as gradebook:
         gradebook.grant_extension(BPE, "right", hours=1)
     batch = grade(course, BPE)
-    assert (batch.standings[0].entry.total, batch.graded_now) == (FULL + 10, [])
+    assert (batch.states[0].marks.total, batch.graded_now) == (FULL + 10, [])
     with course.gradebook() as gradebook:
         gradebook.grant_extension(BPE, "right")
     stamp.unlink()
-    assert grade(course, BPE).standings[0].entry.total == FULL + 10
+    assert grade(course, BPE).states[0].marks.total == FULL + 10
 
 
 def is_alive(process):
@@ -178,8 +178,8 @@ def test_a_stopped_run_leaves_no_process_and_can_be_finished(course, stop, optio
     wait_until(lambda: not any(map(is_alive, family)))
     batch = grade(course, BPE, jobs=2)
     assert "wrong" in batch.graded_now
-    assert [earned(standing) for standing in batch.standings] == [FULL, FULL, FULL - 4]
-    assert all(standing.feedback.is_file() for standing in batch.standings)
+    assert [earned(state) for state in batch.states] == [FULL, FULL, FULL - 4]
+    assert all(state.feedback.is_file() for state in batch.states)
 
 
 def test_a_killed_job_does_not_stop_the_class(course):
@@ -192,7 +192,7 @@ def test_a_killed_job_does_not_stop_the_class(course):
     ]
     job.kill()
     assert command.wait() == 0
-    assert [earned(standing) for standing in by_student(course).values()] == [FULL, FULL, FULL - 4]
+    assert [earned(state) for state in by_student(course).values()] == [FULL, FULL, FULL - 4]
 
 
 def test_the_number_of_jobs_changes_no_mark_even_of_random_code(course):
@@ -200,8 +200,8 @@ def test_the_number_of_jobs_changes_no_mark_even_of_random_code(course):
         "import random\ndef count_pairs(words):\n    return {(str(hash('a')), ''): random.random()}"
     )
     hand_in(course, "random", solved(course).write("count_pairs", shuffled))
-    first, second = (grade(course, BPE, jobs=jobs, force=True).standings for jobs in (1, 3))
-    assert [standing.record.marks for standing in first] == [s.record.marks for s in second]
+    first, second = (grade(course, BPE, jobs=jobs, force=True).states for jobs in (1, 3))
+    assert [state.record.marks for state in first] == [s.record.marks for s in second]
 
 
 @pytest.mark.parametrize(
@@ -233,7 +233,7 @@ def test_missing_data_is_nobodys_zero(course, tmp_path_factory):
 def test_a_fault_with_one_student_is_reported_and_tried_again(course):
     stamp = hand_in(course, "right", b"soon", "timestamp.txt")
     assert "holds no time" in run(course.root, "tokengrader", "grade", BPE, expect=1)
-    statuses = [standing.record.status for standing in by_student(course).values()]
+    statuses = [state.record.status for state in by_student(course).values()]
     assert statuses == [Status.FAULT, Status.GRADED]
     stamp.unlink()
     assert grade(course, BPE).graded_now == ["right"]

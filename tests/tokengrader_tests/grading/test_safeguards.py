@@ -97,7 +97,7 @@ def test_a_full_disk_gives_one_message_and_loses_no_mark(course):
     assert result.returncode == 1 and b"disk space" in result.stderr
     assert b"Traceback" not in result.stderr
     run(course.root, "tokengrader", "grade", BPE)
-    assert by_student(course)["one"].entry.total == FULL + 8
+    assert by_student(course)["one"].marks.total == FULL + 8
 
 
 @pytest.mark.parametrize("name", ["NLP [2027]", "NLP 100% #2?", "a%41"])

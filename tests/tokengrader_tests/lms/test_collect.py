@@ -16,9 +16,9 @@ from support.courses import BPE, copy_course, hand_in, snapshot
 from tokencourse.errors import CourseError
 from tokengrader.cli import app
 from tokengrader.collecting.collect import CollectStatus, collect
-from tokengrader.grading.results import read_results
-from tokengrader.lms.groups import groups_file, read_groups
 from tokengrader.notebooks.draft import Draft
+from tokengrader.results.assignments import read_results
+from tokengrader.stores.class_lists import class_list_file
 from tokengrader_tests.lms.downloads import (
     APRIL,
     MARCH,
@@ -158,7 +158,7 @@ def test_anonymous_and_named_downloads_are_one_student(
     order = [named, anonymous] if named_first else [anonymous, named]
     [student] = take(course, {order[0]: "x"})
     assert take(course, {order[1]: "x"})[student].outcome is CollectStatus.UNCHANGED
-    [result] = read_results(course, BPE).students
+    [result] = read_results(course, BPE).listed
     assert (result.student, result.name, result.origin.person) == (student, "named", person)
     before = snapshot(course.root)
     for name in order:
@@ -188,7 +188,7 @@ def test_a_new_name_on_moodle_is_stored_and_an_older_download_does_not_undo_it(c
     take(course, {moodle("old", 1): "x"})
     assert take(course, {moodle("new", 1): "x"}, APRIL)["old"].notes == ["now named new"]
     take(course, {moodle("old", 1): "x"})
-    assert read_results(course, BPE).students[0].name == "new"
+    assert read_results(course, BPE).listed[0].name == "new"
     both = {moodle("old", 5): "1", moodle("new", 6): "2"}
     assert len(take(course, both, assignment=NEXT)) == 2
 
@@ -205,7 +205,7 @@ def test_a_wrong_list_of_groups_stops_the_run(course, tmp_path, text, message):
     (groups := tmp_path / "groups.csv").write_text(text)
     source = write_zip(tmp_path / "download.zip", {"red_1_2_bpe.ipynb": "x"})
     with pytest.raises(CourseError, match=message):
-        collect(course, BPE, source, groups=groups)
+        collect(course, BPE, source, class_list=groups)
     assert not snapshot(course.path("submitted", "."))
 
 
@@ -287,7 +287,7 @@ FORMAT_1 = """{
 def test_an_attempt_stored_in_format_1_opens_whole_and_is_recognised(course):
     for name, text in {"bpe.ipynb": "x", "text.py": "y", ".collected.json": FORMAT_1}.items():
         hand_in(course, "stored-4321", text.encode(), name)
-    [result] = read_results(course, BPE).students
+    [result] = read_results(course, BPE).listed
     assert asdict(result.origin) == json.loads(FORMAT_1)["origin"]
     before = snapshot(course.path("submitted", "."))
     work = zipped({"bpe.ipynb": "x", "utils/text.py": "y"})
@@ -320,7 +320,7 @@ def test_work_sent_by_mail_joins_its_student_and_keeps_their_row(course):
     take(course, {"mailed_1_2_bpe.ipynb": "old"})
     take(course, {"mailed-1.ipynb": "new"}, APRIL)
     assert counted(course) == {"mailed-1": ["new"]}
-    assert read_results(course, BPE).students[0].origin.person == ("canvas", "1")
+    assert read_results(course, BPE).listed[0].origin.person == ("canvas", "1")
 
 
 def test_what_an_instructor_placed_or_fixed_stays(course):
@@ -428,7 +428,7 @@ def test_the_command_takes_a_format_and_a_list_of_groups(course):
             assert CliRunner().invoke(app, f"collect {BPE} {rest}").exit_code == 0
     times = counted(course, "timestamp.txt")
     assert times == {"one-name-111": ["2027-03-01 09:05:00 UTC"], "red-1": []}
-    assert read_groups(groups_file(course, BPE)) == {"1": "Red"}
+    assert read_groups(class_list_file(course, BPE)) == {"1": "Red"}
 
 
 @pytest.mark.parametrize(

@@ -10,10 +10,10 @@ from typer.testing import CliRunner
 from support.courses import BPE, configure, hand_in, small_course
 from tokencourse.errors import CourseError
 from tokengrader.cli import app
-from tokengrader.grading.results import read_results
-from tokengrader.lms.export import TheirFile, export
+from tokengrader.export.files import TheirFile, export
 from tokengrader.lms.origin import Lms, Origin
 from tokengrader.notebooks.draft import Draft
+from tokengrader.results.assignments import read_results
 from tokengrader.stores.folder import Course
 from tokengrader_tests.lms.classes import collect_and_grade, mark
 from tokengrader_tests.lms.downloads import blackboard, moodle, write_zip, zipped
@@ -194,7 +194,7 @@ def test_a_canvas_groups_grade_goes_to_its_members_and_nobody_else(course):
         "name,canvas_user_id,group_name\na,7,Team Red!\nb,8,Team Red!\nc,9,Team Red!\n"
         "d,10,Team Blue\ne,1,Team Blue\nf,11,\n"
     )
-    collect_and_grade(course, files, groups=groups)
+    collect_and_grade(course, files, class_list=groups)
     text, done = filled(course, theirs.format("", "", ""))
     assert (text, done.grades) == (theirs.format("10", "10", "41.5"), 2)
     assert ("excused in teamred-7", "kept") in outcomes(done)

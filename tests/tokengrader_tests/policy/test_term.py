@@ -15,9 +15,9 @@ from tokengrader.cli import app
 from tokengrader.course.release import register
 from tokengrader.grading import job
 from tokengrader.grading.feedback import feedback_page
-from tokengrader.grading.results import read_results
-from tokengrader.lms.groups import groups_file
 from tokengrader.notebooks.draft import Draft
+from tokengrader.results.assignments import read_results
+from tokengrader.stores.class_lists import class_list_file
 from tokengrader.stores.folder import Course
 from tokengrader_tests.lms.downloads import blackboard, moodle, write_zip
 
@@ -192,7 +192,7 @@ def test_a_bad_setting_names_the_cure(course, setting, words):
 
 
 def test_a_canvas_groups_grade_counts_for_each_member(course):
-    groups_file(course, BPE).write_text("canvas_user_id,group_name\n1,Red\n3,Red\n")
+    class_list_file(course, BPE).write_text("canvas_user_id,group_name\n1,Red\n3,Red\n")
     assert term(course)["Extended, Once"][1] == term(course)["Late, Twice"][1] == "34.7"
 
 

@@ -30,17 +30,17 @@ def test_the_report_draws_the_spread_of_what_the_judge_measured(tmp_path):
     run(course.root, "tokengrader", "grade", CHAPTER, "--jobs=1")
     run(course.root, "tokengrader", "report", CHAPTER)
 
-    standings = by_student(course, CHAPTER)
+    states = by_student(course, CHAPTER)
     measured = {
         student: value
-        for student, standing in standings.items()
-        for mark in standing.record.marks
+        for student, state in states.items()
+        for mark in state.record.marks
         for value in (mark.verdict.measures.values() if mark.verdict else [])
     }
     assert measured.keys() == {"designed", "bytes"}
     best, worst = measured["designed"], measured["bytes"]
     assert 1 < best < worst
-    assert f"better): {best:.4g}" in standings["designed"].feedback.read_text("utf-8")
+    assert f"better): {best:.4g}" in states["designed"].feedback.read_text("utf-8")
     html = (course.root / "autograded" / f"{CHAPTER}-report.html").read_text("utf-8")
     alts = [image["alt"] for image in BeautifulSoup(html, "html.parser").select("img")]
     assert any(f"from {best:.4g} to {worst:.4g}, for the 2 of 3" in alt for alt in alts)

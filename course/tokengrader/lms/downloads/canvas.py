@@ -29,7 +29,16 @@ def read(files: list[Named], _: Expected) -> Iterator[Attempt]:
         name = only_name(Lms.CANVAS, user, map(_name, own))
         late = any(file.match["late"] or file.match["anon_late"] for file in own)
         own.sort(key=_attachment, reverse=True)
-        origin = Origin(Lms.CANVAS, user, name, late, order=_attachment(own[0]))
+        main = max(own, key=lambda file: file.item.is_notebook)
+        origin = Origin(
+            Lms.CANVAS,
+            user,
+            name,
+            late,
+            order=_attachment(own[0]),
+            attachment=_attachment(main),
+            attachment_name=main.match["file"],
+        )
         yield Attempt.of(origin, [file.upload for file in own])
 
 

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from contextlib import suppress
 
 from tokencourse.errors import CourseError
 from tokengrader.lms.downloads.attempt import Attempt, Expected, Upload
@@ -80,7 +81,10 @@ def _time(item: DownloadItem, expected: Expected) -> tuple[str, int]:
     text = item.file.read_bytes()[:100].decode("utf-8-sig", "replace") if item.file else ""
     if not text.strip():
         return "", 0
-    if not (time := parse_time(text)):
+    time = None
+    with suppress(CourseError):  # about its zone
+        time = parse_time(text)
+    if not time:
         raise CourseError(
             f"{item.path!r} holds {text.strip()!r}. Write the time like 2026-03-01 17:00:00 UTC, "
             "or with an offset such as +0100."

@@ -1,1 +1,1 @@
-"""A class's results as a table, or written into an LMS's own grade file."""
+"""The files in which an LMS lists its people and takes their grades."""

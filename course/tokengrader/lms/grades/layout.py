@@ -1,6 +1,7 @@
 """Where the people and their grades are in an LMS's file."""
 
 from collections.abc import Sequence
+from datetime import timedelta
 from typing import NamedTuple
 
 from tokencourse.errors import CourseError
@@ -9,48 +10,57 @@ from tokengrader.sheets.numbers import parse_number
 from tokengrader.sheets.reading import Sheet, SheetRow
 
 
-class RosterEntry(NamedTuple):
+class WorksheetStatus(NamedTuple):
+    """What Moodle says about one participant's submission."""
+
+    text: str = ""
+    late_by: timedelta | None = timedelta()  # None if the text may say late, in unknown words
+    is_extended: bool = False  # in Moodle, whose `late_by` then counts from the new date
+    is_draft: bool = False
+    is_locked: bool = False  # the grade, which an import then skips
+
+
+class Participant(NamedTuple):
     """One person's row."""
 
     row: SheetRow
-    id: str
+    id: str  # Canvas's user id, or Moodle's number for this assignment
     name: str
-    aliases: Sequence[str]  # what a plain folder may be named, such as a login
     group: str = ""
     anonymous_name: str = ""  # Moodle's word for a participant, in the file's language
+    status: WorksheetStatus = WorksheetStatus()
+
+
+class ClassList(NamedTuple):
+    """The people in a gradebook, a grading worksheet or a list of groups."""
+
+    lms: Lms
+    sheet: Sheet
+    participants: list[Participant]
+    id_columns: Sequence[int]  # those that may hold a login, an address or a student number
 
 
 class Layout(NamedTuple):
-    lms: Lms
-    sheet: Sheet
+    people: ClassList
     column: int
     maximum: float | None
-    entries: list[RosterEntry]
     numbers: list[str]  # cells that show the decimal mark, the most telling first
-    upload_columns: Sequence[int] = ()  # if only some may be uploaded
     warnings: Sequence[str] = ()
-
-    @property
-    def seats(self) -> list[RosterEntry]:
-        """Return `entries`, under its released name."""
-        return self.entries
 
 
 def read_maximum(sheet: Sheet, row: SheetRow, column: int) -> float:
     maximum = parse_number(row[column])
     if not maximum or maximum < 0:
         raise CourseError(
-            f"Line {row.line} of {sheet.name} gives {row[column]!r} as the maximum grade. Set the "
-            "assignment to a number of points in the LMS, or write it plainly, like 100."
+            f"{sheet.place(row)} gives {row[column]!r} as the maximum grade. Set the assignment "
+            "to a number of points in the LMS, or write it plainly, like 100."
         )
     return maximum
 
 
 def choose_column(sheet: Sheet, found: list[int], possible: list[int]) -> int:
-    if len(found) != 1:
-        titles = ", ".join(repr(sheet.header[column]) for column in found or possible)
-        raise CourseError(
-            f"{'Several columns' if found else 'No column'} of {sheet.name} "
-            f"{'fit' if found else 'fits'} this assignment. Choose with `--column TITLE`: {titles}."
-        )
-    return found[0]
+    if len(found) == 1:
+        return found[0]
+    titles = ", ".join(repr(sheet.header[column]) for column in found or possible)
+    problem = f"Several columns of {sheet.name} fit" if found else f"No column of {sheet.name} fits"
+    raise CourseError(f"{problem} this assignment. Choose with `--column TITLE`: {titles}.")

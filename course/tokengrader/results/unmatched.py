@@ -1,0 +1,33 @@
+"""What to tell an instructor about work that matches nobody, or several people."""
+
+from collections.abc import Iterable, Iterator
+
+from tokengrader.lms.origin import Lms
+from tokengrader.people import Person
+from tokengrader.people.roster import ROSTER_FILE
+from tokengrader.policy.rules import Term
+from tokengrader.stores.hand_ins import HandIn
+
+
+def possible_owners(term: Term, work: HandIn, among: Iterable[Person]) -> Iterator[Person]:
+    return (p for p in among if work in term.people.work_that_may_be(p, work.assignment))
+
+
+def why_unmatched(term: Term, owner: Person, work: HandIn) -> str:
+    if work.is_anonymous:
+        return f"It is anonymous. {how_to_match(term, work)}"
+    if owner.may_be:
+        who = " or ".join(map(term.people.label, owner.may_be[:5]))
+        return f"It may be the work of {who}. {how_to_match(term, work)}"
+    return f"Not in the roster. {how_to_match(term, work)}"
+
+
+def how_to_match(term: Term, work: HandIn) -> str:
+    if work.is_anonymous:
+        return f"End the anonymity in {work.lms.title()}, download again and collect."
+    if term.people.is_shared(work) and not term.people.group_of(work):
+        return "If that is a group's, collect again with `--groups FILE`."
+    by_roster = f"write the folder's name beside its owner in a column Folders of {ROSTER_FILE}."
+    if work.lms is Lms.MOODLE:
+        return f"Collect again with `--worksheet FILE`, or {by_roster}"
+    return f"To match it, {by_roster}"

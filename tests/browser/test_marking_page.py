@@ -4,15 +4,17 @@ import json
 import shutil
 from contextlib import chdir
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
 
 from support.browser import needs_browser, new_page, watch
-from support.courses import BPE, small_course
+from support.courses import BPE, mark, small_course
 from support.marking import answering, page_data, stored, tokengrader
 from tokengrader.course.release import release
 from tokengrader.stores.fingerprint import digest
+from tokengrader.stores.folder import Course
 from tokengrader.stores.records import read_record, write_record
 from tokengrader_tests.lms.classes import collect_and_grade
 
@@ -114,3 +116,101 @@ def test_another_export_has_progress_of_its_own(browser, course, path):
         expect(page.locator("#progress")).to_have_text(f"1 of {SIZE} marked")
         page.goto(other.as_uri())
         assert page.inner_text("#progress") == f"0 of {SIZE} marked"
+
+
+@pytest.fixture(scope="module")
+def three(tmp_path_factory):
+    course = small_course(tmp_path_factory.mktemp("three"))
+    collect_and_grade(course, {f"{text}.ipynb": answering(course, text) for text in "abc"})
+    return course
+
+
+@pytest.fixture
+def few(three, tmp_path):
+    shutil.copytree(three.root, tmp_path / "course")
+    with chdir(tmp_path / "course"):
+        yield Course.open(Path())
+
+
+def open_page(page, folder, *options):
+    """Return the students of the page's answers, in its order."""
+    tokengrader("marks", "export", BPE, "-o", folder, *options)
+    [path] = Path(folder).resolve().iterdir()
+    page.goto(path.as_uri())
+    return [answer["text"] for answer in page_data(path)["answers"]]
+
+
+def save(page, name):
+    with page.expect_download() as download:
+        page.click("#save")
+    download.value.save_as(name)
+    return name
+
+
+def test_a_marker_corrects_their_own_marks_but_not_somebody_elses(browser, few):
+    with new_page(browser) as page:
+        first, second, _ = open_page(page, "pages")
+        page.fill("#comment", "Déjà vu\u00a0– 好 😀")
+        page.fill("#mark", "5")
+        page.click("#next")
+        page.fill("#mark", "6")
+        tokengrader("marks", "import", save(page, "old.csv"))
+        mark(few, second, 9)
+        page.fill("#mark", "7")
+        page.click("#previous")
+        page.fill("#mark", "2.125")
+        page.fill("#comment", "")
+        output = tokengrader("marks", "import", save(page, "new.csv"), "old.csv", expect=1)
+    assert "1 stored" in output and "Conflict: the gradebook has 9" in output
+    assert stored(few) == {first: (2.125, ""), second: (9, "")}
+    tokengrader("marks", "import", "old.csv", expect=1)
+    assert stored(few)[first] == (2.125, "")
+
+
+def test_all_marks_come_back_ready_to_correct(browser, few):
+    with new_page(browser) as page:
+        ticked, typed, _ = open_page(page, "pages")
+        page.keyboard.type("12")
+        page.fill("#comment", "Good.")
+        tokengrader("marks", "import", save(page, "a.csv"))
+        mark(few, typed, 3, comment="From the Formgrader.")
+        assert open_page(page, "again", "--all")[:2] == [ticked, typed]
+        assert (page.input_value("#mark"), page.input_value("#comment")) == ("4", "Good.")
+        expect(page.locator("#points input:checked")).to_have_count(2)
+        page.keyboard.press("3")
+        mark(few, typed, 4)  # the page has not touched this one, and must not undo it
+        assert "1 stored" in tokengrader("marks", "import", save(page, "b.csv"))
+    assert stored(few)[ticked][0] == 6 and stored(few)[ticked][1].count("**Met**") == 3
+    assert stored(few)[typed] == (4, "From the Formgrader.")
+
+
+def test_what_a_marker_leaves_half_done_is_neither_lost_nor_a_zero(browser, few):
+    with new_page(browser, viewport={"width": 500, "height": 600}) as page:
+        commented, _, overridden = open_page(page, "pages")
+        page.fill("#comment", "=2*3*4 is *not* `a*b`")
+        assert page.inner_html("#preview") == "<div>=2*3*4 is <em>not</em> <code>a*b</code></div>"
+        page.click("#next")
+        expect(page.locator("#answer")).to_be_in_viewport()
+        page.keyboard.type("11")
+        page.keyboard.press("ArrowRight")
+        page.keyboard.press("f")
+        page.fill("#mark", "7.5")
+        tokengrader("marks", "import", save(page, "a.csv"))
+    assert stored(few) == {commented: (None, "=2*3*4 is *not* `a*b`"), overridden: (7.5, "")}
+
+
+def test_in_a_viewer_that_drops_downloads_the_page_says_so_and_offers_the_text(browser, few):
+    with new_page(browser) as page:
+        first, *_ = open_page(page, "pages")
+        # As JupyterLab shows a trusted HTML file.
+        Path("viewer.html").write_text(
+            f'<iframe sandbox="allow-scripts" src="{page.url}"></iframe>'
+        )
+        page.goto(Path("viewer.html").resolve().as_uri())
+        viewer = page.frame_locator("iframe")
+        viewer.locator("#mark").fill("5")
+        viewer.locator("#save").click()
+        expect(viewer.locator("#notice")).to_contain_text("may block downloads")
+        Path("copied.csv").write_text(viewer.locator("#csv").input_value())
+    tokengrader("marks", "import", "copied.csv")
+    assert stored(few) == {first: (5, "")}

@@ -23,6 +23,9 @@ DEMO_ROWS = [
     r"wrong-tie-rule +98 +graded",
     r"skips-overlaps +90 so far +needs marking +Mark written-evidence again \(it had 8 of 10",
     r"cut-short +not gradable",
+    r"member-late +78 +78 +final",
+    r"member-with-extension +98 +98 +final",
+    r"member-excused +excused +final",
 ]
 SEARCH = """
 import glob, sys

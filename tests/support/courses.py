@@ -11,12 +11,14 @@ from pathlib import Path
 
 import nbformat
 import pytest
+from bs4 import BeautifulSoup
 
 from support import forked
 from support.chapters import ROOT
 from tokengrader.course.template import COPIED
 from tokengrader.judge.sandbox import sandbox_problem
 from tokengrader.notebooks.master import exercise_of
+from tokengrader.results.assignments import read_results
 from tokengrader.results.submissions import read_states
 from tokengrader.stores.folder import Course
 
@@ -116,9 +118,18 @@ def by_student(course, assignment=BPE):
         return read_states(course, assignment)
 
 
+def total(course, student):
+    with chdir(course.root):
+        return next(r.total for r in read_results(course, BPE).listed if r.label == student)
+
+
 def earned(state):
     """By the gradebook, which is what counts."""
     return sum(grade.auto or 0 for grade in state.marks.cells.values())
+
+
+def text_of(path):
+    return " ".join(BeautifulSoup(path.read_text("utf-8"), "html.parser").text.split())
 
 
 def snapshot(folder):

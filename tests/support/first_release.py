@@ -1,4 +1,4 @@
-"""The first release's own code, taken from git, to make courses as its users did."""
+"""An earlier release's own code, taken from git, to make courses as its users did."""
 
 import shutil
 import subprocess
@@ -20,10 +20,10 @@ needs_first_release = needs(
 )
 
 
-class FirstRelease:
-    def __init__(self, folder):
+class EarlierRelease:
+    def __init__(self, folder, commit=COMMIT):
         self.folder = folder
-        subprocess.run(["tar", "-xC", folder], input=_git("archive", COMMIT).stdout, check=True)
+        subprocess.run(["tar", "-xC", folder], input=_git("archive", commit).stdout, check=True)
 
     def python(self, cwd, *arguments):
         environment = ENVIRONMENT | {"PYTHONPATH": str(self.folder / "course")}

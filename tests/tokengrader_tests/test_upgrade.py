@@ -5,7 +5,7 @@ import json
 import pytest
 
 from support.courses import BPE, SANDBOXED, configure, hand_in, mark, run
-from support.first_release import FirstRelease, needs_first_release
+from support.first_release import EarlierRelease, needs_first_release
 from tokengrader.course import upgrade as upgrading
 from tokengrader.course.parts import RECORD, hashes, merge
 from tokengrader.course.template import init, shipped_files
@@ -51,7 +51,7 @@ def test_a_new_chapter_comes_whole_or_not_at_all(tmp_path, monkeypatch):
 
 @needs_first_release
 def test_a_course_of_the_first_release_keeps_its_grades(tmp_path_factory):
-    old, root = FirstRelease(tmp_path_factory.mktemp("code")), tmp_path_factory.mktemp("course")
+    old, root = EarlierRelease(tmp_path_factory.mktemp("code")), tmp_path_factory.mktemp("course")
     old.init(root, [BPE])
     course = configure(root, f"c.Judge.sandbox = {SANDBOXED}")
     work = Draft(course.master(BPE)).solve("merge_pair").write("written-evidence", "An answer.")

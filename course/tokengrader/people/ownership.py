@@ -56,6 +56,7 @@ class People:
         self._doubts, self._maybe_groups = Doubts(), set[HandIn]()
 
         self._enrol(rosters)
+        self._in_a_roster = set(self.everybody)
         indexes = self._add_lists(class_lists)
         listed = set(self.everybody)
         self._add_work(hand_ins, indexes, {student.id: student for student in registered})
@@ -193,7 +194,7 @@ class People:
                 self._doubts.add_for(candidate, work)
             if owner.may_be or is_test_student(owner.name):
                 continue
-            if not owner.is_enrolled:
+            if not owner.is_enrolled and owner not in self._in_a_roster:
                 self._doubts.add_for_anybody(work, kinds_that_rule_out(owner, is_in_list))
             elif work.lms is Lms.MOODLE and owner not in listed and _worksheets(indexes):
                 self._doubts.add_for_anybody(work)  # perhaps a group that has since been renamed

@@ -1,5 +1,6 @@
 """What a submission, an LMS's list and nbgrader's student table each say about a person."""
 
+import re
 from collections import defaultdict
 
 from tokengrader.lms.grades.layout import ClassList, Participant
@@ -69,7 +70,7 @@ class ListIndex:
         if self.lms is Lms.CANVAS:  # which gives the group's name, and one member's id
             is_member = own_row in members
             return [m for m in members if own_row and m.group == own_row.group] if is_member else []
-        exact = [m for m in members if m.group.split() == origin.name.split()]
+        exact = [m for m in members if _as_in_moodle(m.group) == _as_in_moodle(origin.name)]
         if own_row or len({member.group for member in exact or members}) > 1:
             return []
         return exact or members
@@ -77,6 +78,11 @@ class ListIndex:
     def teammates(self, participant: Participant) -> list[Participant]:
         members = self._groups.get(letters_of(participant.group), [])
         return [member for member in members if member.group == participant.group]
+
+
+def _as_in_moodle(name: str) -> list[str]:
+    """Return the words of a name, without what Moodle leaves out of a file's name."""
+    return re.sub(r"""amp;|[&<>"`|':\\/]""", "", name).replace("_", " ").split()
 
 
 def _is_named(participant: Participant, name: str) -> bool:

@@ -41,7 +41,7 @@ def line_of(course: Course, *names: str) -> str:
 def _problems(course: Course, config: Config, known: Settings) -> Iterator[str]:
     for section, values in config.items():
         if section not in known or not isinstance(values, Config):
-            owners = [f"{name}.{section}" for name in sorted(known) if section in known[name]]
+            owners = [f"{name}.{section}" for name in known if section in known[name]]
             cure = _cure(section, known) if not owners else f"Did you mean c.{owners[0]}?"
             yield f"{line_of(course, 'c', section)}: c.{section} is no group of settings. {cure}"
             continue
@@ -68,7 +68,7 @@ def _known_settings() -> Settings:
     while waiting:
         waiting += (each := waiting.pop()).__subclasses__()
         names = each.class_trait_names(config=True)
-        for section in each.section_names():
+        for section in set(each.section_names()) - {"Configurable", "LoggingConfigurable"}:
             known.setdefault(section, set()).update(names)
     return known
 

@@ -36,13 +36,13 @@ class HandIn:
 def read_hand_ins(course: Course) -> list[HandIn]:
     submitted, zone = course.path("submitted", "."), course.exchange_zone
     return [
-        _hand_in(AttemptStore(submitted, student, assignment), zone)
+        hand_in_of(AttemptStore(submitted, student, assignment), zone)
         for assignment, students in course.students_by_assignment().items()
         for student in students
     ]
 
 
-def _hand_in(store: AttemptStore, zone: tzinfo | None) -> HandIn:
+def hand_in_of(store: AttemptStore, zone: tzinfo | None) -> HandIn:
     labels = store.labels()
     counted = labels.get(store.current)
     origins = [label.origin for label in [counted, *labels.values()] if label]

@@ -61,7 +61,9 @@ def test_points_can_change_after_grading_but_cells_cannot_go(course):
 
     edit_notebook(path, raise_points)
     release(course, [BPE])
-    assert grade(course, BPE).states[0].marks.cells["merge_pair-visible"].auto == 5
+    assert (
+        grade(course, BPE).results.submissions[0].state.marks.cells["merge_pair-visible"].auto == 5
+    )
     before = snapshot(course.root / "release")
     edit_notebook(path, lambda nb: nb.update(cells=[c for c in nb.cells if "written" not in c.id]))
     with pytest.raises(CourseError, match="cannot be released"):

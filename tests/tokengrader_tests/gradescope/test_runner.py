@@ -17,6 +17,7 @@ from support.courses import (
     needs_sandbox,
     run,
     small_course,
+    total,
 )
 from tokencourse.errors import CourseError
 from tokengrader.course.release import release
@@ -24,9 +25,11 @@ from tokengrader.errors import GraderFault
 from tokengrader.exercises.bpe import COUNT_PAIRS
 from tokengrader.gradescope import budget
 from tokengrader.gradescope.archive import write_autograder
+from tokengrader.gradescope.points import read_lateness
 from tokengrader.gradescope.runner import results
 from tokengrader.judge.limits import Limits
 from tokengrader.notebooks.draft import Draft
+from tokengrader.policy.settings import read_policy
 
 pytestmark = needs_sandbox
 ROOMY = {"hidden": "after_published", "minutes": 10, "megabytes": 8192}  # pytest itself is large
@@ -229,3 +232,35 @@ def test_a_lost_secret_stops_the_command(tmp_path):
     (tmp_path / ".gitignore").write_text("/course-secret.txt\n")
     assert "secret is missing" in run(course.root, "tokengrader", "gradescope", BPE, expect=1)
     assert not (tmp_path / "autograder.zip").exists()
+
+
+def test_the_policy_gives_the_points_of_grade_and_takes_a_late_penalty(tmp_path):
+    settings = f"""
+c.Policy.exercises = {{"{BPE}": {{"written-evidence": "drop", "merge_pair": "drop", "count_pairs": 17}}}}
+c.Policy.late_percent = 10
+c.Policy.grace_minutes = 15
+c.Policy.free_days = 1
+"""
+    course = small_course(tmp_path / "course", settings)
+    draft = Draft(course.master(BPE)).solve().paste("count_pairs", COUNT_PAIRS.mistakes[0])
+    hand_in(course, "one", draft)
+    run(course.root, "tokengrader", "grade", BPE)
+    assert "cannot apply c.Policy.free_days" in run(course.root, "tokengrader", "gradescope", BPE)
+    source, submission = unpack(course, tmp_path), upload(tmp_path, {"bpe.ipynb": draft})
+    metadata = {
+        "created_at": "2027-03-03T17:10:00.365935-07:00",
+        "assignment": {"due_date": "2027-03-01T17:00:00.000000-07:00"},
+        "users": [{"email": "s1@example.edu"}],
+    }
+    (tmp_path / "submission_metadata.json").write_text(json.dumps(metadata))
+    found = results(source, submission)
+    scores = by_name(found, "score")
+    assert scores.pop("late penalty") == pytest.approx(-6.2)  # two days of a tenth of 31
+    assert sum(scores.values()) == pytest.approx(total(course, "one"), abs=0.005)
+    assert sum(by_name(found, "max_score").values()) == pytest.approx(31)
+    assert "2 d 10 min late" in found["output"]
+
+    metadata["users"][0]["assignment"] = {"due_date": "2027-03-03T17:00:00.000000-07:00"}
+    (tmp_path / "submission_metadata.json").write_text(json.dumps(metadata))
+    policy = read_policy(course)
+    assert read_lateness(tmp_path / "submission_metadata.json", policy, BPE).days == 0

@@ -6,7 +6,7 @@ import shutil
 import pytest
 
 from support.courses import BPE, SANDBOXED, configure, hand_in, mark, run
-from support.first_release import FirstRelease, needs_first_release
+from support.first_release import EarlierRelease, needs_first_release
 from tokengrader.notebooks.draft import Draft
 from tokengrader.results.assignments import read_results
 from tokengrader.stores.folder import Course
@@ -23,7 +23,7 @@ def work(course, answer="Totals hide the ids."):
 
 @pytest.fixture(scope="module")
 def stored(tmp_path_factory):
-    old, root = FirstRelease(tmp_path_factory.mktemp("code")), tmp_path_factory.mktemp("course")
+    old, root = EarlierRelease(tmp_path_factory.mktemp("code")), tmp_path_factory.mktemp("course")
     old.init(root, [BPE])
     course = configure(root, f"c.Judge.sandbox = {SANDBOXED}")
 
@@ -52,7 +52,7 @@ def course(stored, tmp_path):
 
 
 def totals(course):
-    return {result.student: result.total for result in read_results(course, BPE).listed}
+    return {result.label: result.total for result in read_results(course, BPE).listed}
 
 
 def test_marks_count_before_and_after_the_regrade(course):

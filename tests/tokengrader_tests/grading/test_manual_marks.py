@@ -7,7 +7,6 @@ import shutil
 from contextlib import chdir
 
 import pytest
-from bs4 import BeautifulSoup
 from nbgrader.apps.api import NbGraderAPI
 from typer.testing import CliRunner
 
@@ -20,6 +19,7 @@ from support.courses import (
     hand_in,
     mark,
     small_course,
+    text_of,
 )
 from tokengrader.cli import app
 from tokengrader.course.release import release
@@ -101,10 +101,6 @@ def tokengrader(command):
     return CliRunner().invoke(app, command, catch_exceptions=False).output
 
 
-def text_of(path):
-    return " ".join(BeautifulSoup(path.read_text("utf-8"), "html.parser").text.split())
-
-
 def shown_everywhere(course):
     """Return the status and points, once the table, export, report and feedback agree on them."""
     table = tokengrader(f"grade {BPE} --jobs 1")
@@ -176,7 +172,7 @@ def test_an_override_waits_for_review_when_the_code_behind_it_changes(course, fi
     by_hand(course, first)
     mark(course, STUDENT, 4, "merge_pair-hidden", extra=1)
     by_hand(course, first.add("print('an experiment', helper)", after="example"))
-    assert result(course).scores["merge_pair"] == 5
+    assert result(course).submission.by_exercise["merge_pair"] == 5
 
     if fixed_in == "a side file":
         hand_in(course, STUDENT, b"def helper(word): return 2", "mine.py")

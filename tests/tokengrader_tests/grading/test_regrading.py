@@ -23,6 +23,7 @@ from support.courses import (
     hand_in,
     run,
     small_course,
+    total,
 )
 from tokencourse.errors import CourseError
 from tokengrader.exercises.bpe import mistakes
@@ -67,13 +68,13 @@ def test_only_what_changed_is_regraded_and_manual_marks_stay(course):
     hand_in(course, "wrong", solved(course))
     assert by_student(course)["wrong"].record.status is Status.NOT_GRADED
     assert grade(course, BPE).graded_now == ["wrong"]
-    assert by_student(course)["wrong"].marks.total == FULL + 8
+    assert total(course, "wrong") == FULL + 8
 
     edit_cell(master, "count_pairs-hidden", lambda s: s.replace("bpe.COUNT", "5.5  # bpe.COUNT"))
     assert by_student(course)["right"].is_outdated
     assert grade(course, BPE).graded_now == ["right", "wrong"]
-    entry = by_student(course)["wrong"].marks
-    assert (entry.total, entry.comments) == (FULL - 2.5 + 8, {WRITTEN: "Quote a <figure>."})
+    assert total(course, "wrong") == FULL - 2.5 + 8
+    assert by_student(course)["wrong"].marks.comments == {WRITTEN: "Quote a <figure>."}
 
 
 def test_a_new_secret_or_a_lost_file_regrades(course):
@@ -94,7 +95,7 @@ def test_a_broken_resubmission_withdraws_the_old_score_but_no_manual_mark(course
         assert gradebook.find_submission(BPE, "right").score == 9
     hand_in(course, "right", solved(course))
     grade(course, BPE)
-    assert by_student(course)["right"].marks.total == FULL + 9
+    assert total(course, "right") == FULL + 9
 
 
 def test_a_late_penalty_follows_marks_and_extensions(course):
@@ -106,17 +107,21 @@ def test_a_late_penalty_follows_marks_and_extensions(course):
     hand_in(course, "wrong", b"2026-03-01 17:30:00 Europe/Paris", "timestamp.txt")
     grade(course, BPE)
     mark_by_hand(course, "right", 10)
-    late, punctual = grade(course, BPE).states
-    assert (late.marks.total, punctual.marks.late_penalty) == (0, 0)
-    assert f"late penalty of {FULL + 10}" in late.feedback.read_text("utf-8")
+    late, punctual = grade(course, BPE).results.listed
+    assert (late.total, punctual.late_penalty) == (0, 0)
+    assert f"late penalty of {FULL + 10}" in late.submission.state.feedback.read_text("utf-8")
     with course.gradebook() as gradebook:
         gradebook.grant_extension(BPE, "right", hours=1)
     batch = grade(course, BPE)
-    assert (batch.states[0].marks.total, batch.graded_now) == (FULL + 10, [])
+    assert (batch.results.listed[0].total, batch.graded_now) == (FULL + 10, [])
     with course.gradebook() as gradebook:
         gradebook.grant_extension(BPE, "right")
     stamp.unlink()
-    assert grade(course, BPE).states[0].marks.total == FULL + 10
+    assert grade(course, BPE).results.listed[0].total == FULL + 10
+
+
+def states_of(batch):
+    return [submission.state for submission in batch.results.submissions]
 
 
 def is_alive(process):
@@ -178,8 +183,8 @@ def test_a_stopped_run_leaves_no_process_and_can_be_finished(course, stop, optio
     wait_until(lambda: not any(map(is_alive, family)))
     batch = grade(course, BPE, jobs=2)
     assert "wrong" in batch.graded_now
-    assert [earned(state) for state in batch.states] == [FULL, FULL, FULL - 4]
-    assert all(state.feedback.is_file() for state in batch.states)
+    assert [earned(state) for state in states_of(batch)] == [FULL, FULL, FULL - 4]
+    assert all(state.feedback.is_file() for state in states_of(batch))
 
 
 def test_a_killed_job_does_not_stop_the_class(course):
@@ -200,7 +205,7 @@ def test_the_number_of_jobs_changes_no_mark_even_of_random_code(course):
         "import random\ndef count_pairs(words):\n    return {(str(hash('a')), ''): random.random()}"
     )
     hand_in(course, "random", solved(course).write("count_pairs", shuffled))
-    first, second = (grade(course, BPE, jobs=jobs, force=True).states for jobs in (1, 3))
+    first, second = (states_of(grade(course, BPE, jobs=jobs, force=True)) for jobs in (1, 3))
     assert [state.record.marks for state in first] == [s.record.marks for s in second]
 
 

@@ -22,6 +22,7 @@ from support.courses import (
     run,
     small_course,
     snapshot,
+    total,
 )
 from tokengrader.course.release import release
 from tokengrader.course.template import init
@@ -97,7 +98,7 @@ def test_a_full_disk_gives_one_message_and_loses_no_mark(course):
     assert result.returncode == 1 and b"disk space" in result.stderr
     assert b"Traceback" not in result.stderr
     run(course.root, "tokengrader", "grade", BPE)
-    assert by_student(course)["one"].marks.total == FULL + 8
+    assert total(course, "one") == FULL + 8
 
 
 @pytest.mark.parametrize("name", ["NLP [2027]", "NLP 100% #2?", "a%41"])

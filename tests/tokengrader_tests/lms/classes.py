@@ -13,7 +13,7 @@ def collect_and_grade(course, files, zone=None, groups=None):
     """In this process: a pool would take longer to start than these few take to grade."""
     download = {name: bytes(content) for name, content in files.items()}
     source = write_zip(course.root / "download.zip", download)
-    _, placed = collect(course, BPE, source, zone, class_list=groups)
+    placed = collect(course, BPE, source, zone, class_list=groups).placed
     with chdir(course.root):
         register(course, course.master(BPE))
         for each in placed:

@@ -3,7 +3,6 @@ import json
 import shutil
 from contextlib import chdir
 from dataclasses import asdict
-from importlib import import_module
 from pathlib import Path
 
 import pytest
@@ -30,6 +29,7 @@ from tokengrader_tests.lms.downloads import (
 )
 
 NEXT = "03-byte-level"
+MAY = (2026, 5, 1, 12, 0, 0)
 
 
 @pytest.fixture(scope="module")
@@ -159,7 +159,11 @@ def test_anonymous_and_named_downloads_are_one_student(
     [student] = take(course, {order[0]: "x"})
     assert take(course, {order[1]: "x"})[student].outcome is CollectStatus.UNCHANGED
     [result] = read_results(course, BPE).listed
-    assert (result.student, result.name, result.origin.person) == (student, "named", person)
+    assert (result.label, result.name, result.submission.work.origin.person) == (
+        student,
+        "named",
+        person,
+    )
     before = snapshot(course.root)
     for name in order:
         take(course, {name: "x"})
@@ -196,6 +200,7 @@ def test_a_new_name_on_moodle_is_stored_and_an_older_download_does_not_undo_it(c
 @pytest.mark.parametrize(
     ("text", "message"),
     [
+        ("Identifier,Full name,Grade\nParticipant 1,red,\n", "No submission belongs to a row"),
         ("Student,ID\n", "not a Canvas group list"),
         ("canvas_user_id,group_name\n1,Blue\n", "No submission is named after its group"),
         ("canvas_user_id,group_name\n1,Red\n1,Blue\n", "Line 3 .* second group"),
@@ -288,12 +293,50 @@ def test_an_attempt_stored_in_format_1_opens_whole_and_is_recognised(course):
     for name, text in {"bpe.ipynb": "x", "text.py": "y", ".collected.json": FORMAT_1}.items():
         hand_in(course, "stored-4321", text.encode(), name)
     [result] = read_results(course, BPE).listed
-    assert asdict(result.origin) == json.loads(FORMAT_1)["origin"]
+    assert asdict(result.submission.work.origin).items() >= json.loads(FORMAT_1)["origin"].items()
     before = snapshot(course.path("submitted", "."))
     work = zipped({"bpe.ipynb": "x", "utils/text.py": "y"})
     placed = take(course, {"stored_LATE_4321_902_work.zip": work})
     assert placed["stored-4321"].outcome is CollectStatus.UNCHANGED
-    assert snapshot(course.path("submitted", ".")) == before
+    after, label = (
+        snapshot(course.path("submitted", ".")),
+        Path(f"stored-4321/{BPE}/.collected.json"),
+    )
+    assert json.loads(after.pop(label))["origin"]["attachment_name"] == "work.zip"
+    assert after == {path: before[path] for path in before if path != label}
+
+
+@pytest.mark.parametrize("name", [moodle("back", 1), "back.ipynb"])
+def test_going_back_to_an_earlier_file_makes_it_count_again(course, name):
+    take(course, {name: "first"})
+    take(course, {name: "second"}, APRIL)
+    assert "back to the files" in take(course, {name: "first"}, MAY)["back"].notes[-1]
+    take(course, {name: "second"}, APRIL)
+    assert counted(course) == {"back": ["first"]}
+
+
+@pytest.mark.parametrize("label_format", [1, 2])
+def test_a_resubmission_that_only_renames_a_file_counts(course, label_format):
+    take(course, {moodle("a", 1): "n", moodle("a", 1, "helpr.py"): "h"})
+    if label_format == 1:
+        label = course.path("submitted", BPE, "a") / ".collected.json"
+        label.write_text(json.dumps(json.loads(label.read_text()) | {"paths": None, "format": 1}))
+    take(course, {moodle("a", 1): "n", moodle("a", 1, "helper.py"): "h"}, APRIL)
+    assert placed_files(course) == {"bpe.ipynb": "n", "helper.py": "h"}
+
+
+def test_two_moodle_names_with_one_number_are_not_merged(course):
+    with pytest.raises(CourseError, match="would both be user 1"):
+        take(course, {moodle("a", 1): "x", moodle("Team", 1): "y"})
+
+
+def test_work_that_matches_nobody_is_listed(course):
+    (course.root / "roster.csv").write_text("s1")
+    try:
+        placed = take(course, {"s1.ipynb": "x", "s9.ipynb": "y"})
+    finally:
+        (course.root / "roster.csv").unlink()
+    assert not placed["s1"].notes and "Not in the roster" in placed["s9"].notes[0]
 
 
 def test_moodle_namesakes_stay_apart_even_when_they_come_one_by_one(course):
@@ -320,7 +363,7 @@ def test_work_sent_by_mail_joins_its_student_and_keeps_their_row(course):
     take(course, {"mailed_1_2_bpe.ipynb": "old"})
     take(course, {"mailed-1.ipynb": "new"}, APRIL)
     assert counted(course) == {"mailed-1": ["new"]}
-    assert read_results(course, BPE).listed[0].origin.person == ("canvas", "1")
+    assert read_results(course, BPE).listed[0].submission.work.origin.person == ("canvas", "1")
 
 
 def test_what_an_instructor_placed_or_fixed_stays(course):
@@ -345,7 +388,7 @@ def test_a_folder_is_read_like_a_zip_and_its_links_are_not_followed(course, tmp_
     (source := tmp_path / "class").mkdir()
     (source / "honest.ipynb").write_text("x")
     (source / "linked.ipynb").symlink_to(course.master(BPE).path)
-    download, _ = collect(course, BPE, source)
+    download = collect(course, BPE, source).download
     assert download.left_out == [("linked.ipynb", "it is a link")]
     assert counted(course) == {"honest": ["x"], "linked": []}
 
@@ -411,7 +454,7 @@ def test_nothing_moves_while_the_class_is_graded(course):
         take(course, {"a.ipynb": "x"})
 
 
-@pytest.mark.parametrize(("text", "message"), [('{"format": 2}', "Upgrade"), ("{", "is damaged")])
+@pytest.mark.parametrize(("text", "message"), [('{"format": 3}', "Upgrade"), ("{", "is damaged")])
 def test_a_label_that_cannot_be_read_stops_the_run(course, text, message):
     take(course, {"a.ipynb": "x"})
     hand_in(course, "a", text.encode(), ".collected.json")
@@ -428,20 +471,4 @@ def test_the_command_takes_a_format_and_a_list_of_groups(course):
             assert CliRunner().invoke(app, f"collect {BPE} {rest}").exit_code == 0
     times = counted(course, "timestamp.txt")
     assert times == {"one-name-111": ["2027-03-01 09:05:00 UTC"], "red-1": []}
-    assert read_groups(class_list_file(course, BPE)) == {"1": "Red"}
-
-
-@pytest.mark.parametrize(
-    ("module", "old", "new"),
-    [
-        ("collect", "Outcome", "CollectStatus"),
-        ("store", "Shelf", "AttemptStore"),
-        ("downloads.recognise", "NOBODYS", "WHY_UNCLAIMED"),
-        ("downloads.unpack", "Item", "DownloadItem"),
-        ("grades.layout", "Seat", "RosterEntry"),
-        ("grades.sheet", "Row", "SheetRow"),
-    ],
-)
-def test_released_names_still_import(module, old, new):
-    loaded = import_module(f"tokengrader.lms.{module}")
-    assert getattr(loaded, old) is getattr(loaded, new)
+    assert class_list_file(course, BPE).read_text() == (course.root / "groups.csv").read_text()

@@ -1,8 +1,8 @@
 import csv
 import io
+import json
 import shutil
 from contextlib import chdir
-from dataclasses import replace
 
 import pytest
 from typer.testing import CliRunner
@@ -11,9 +11,8 @@ from support.courses import BPE, configure, hand_in, small_course
 from tokencourse.errors import CourseError
 from tokengrader.cli import app
 from tokengrader.export.files import TheirFile, export
-from tokengrader.lms.origin import Lms, Origin
+from tokengrader.lms.origin import Lms
 from tokengrader.notebooks.draft import Draft
-from tokengrader.results.assignments import read_results
 from tokengrader.stores.folder import Course
 from tokengrader_tests.lms.classes import collect_and_grade, mark
 from tokengrader_tests.lms.downloads import blackboard, moodle, write_zip, zipped
@@ -27,18 +26,17 @@ Student,ID,SIS Login ID,Quiz (5),BPE from scratch (6),Current Score
 "marked, late",1,late,9.50,{},95
 unmarked,2,unmarked,,{},
 cut short,3,cut,EX,{},
-blank,4,blank,1.00,{},10
+1+1 blank,4,blank,1.00,{},10
 "absent",5,absent,,,
 """
 UPLOAD = """\
-Student,ID,SIS Login ID,BPE from scratch (6)
-,,,Manual Posting
-    Points Possible,,,{maximum}
-"marked, late",1,late,{}
-unmarked,2,unmarked,{}
-cut short,3,cut,{}
-blank,4,blank,{}
-absent,5,absent,
+Student,ID,SIS Login ID,Section,BPE from scratch (6)
+Points Possible,,,,{maximum}
+"marked, late",1,late,,{}
+unmarked,2,unmarked,,{}
+cut short,3,cut,,{}
+1+1 blank,4,blank,,{}
+absent,5,absent,,
 """
 
 
@@ -63,30 +61,26 @@ def course(graded, tmp_path):
     return Course.open(tmp_path / "course")
 
 
-def results_of(course):
-    with chdir(course.root):
-        return read_results(course, BPE)
-
-
 def table(course):
-    done = export(course, results_of(course), course.root / "out.csv")
-    assert (course.root / "out.csv").read_bytes().startswith(b"\xef\xbb\xbf")
-    return {row["student"]: row for row in csv.DictReader(io.StringIO(done.content[3:].decode()))}
+    export(course, BPE, course.root / "out.csv")
+    content = (course.root / "out.csv").read_bytes()
+    assert content.startswith(b"\xef\xbb\xbf")
+    return {row["student"]: row for row in csv.DictReader(io.StringIO(content[3:].decode()))}
 
 
-def filled(course, text, lms=Lms.CANVAS, results=None, encoding="utf-8", **options):
+def filled(course, text, lms=Lms.CANVAS, encoding="utf-8", **options):
     theirs, output = course.root / "theirs.csv", course.root / "out.csv"
     theirs.write_bytes(text.encode(encoding))
-    done = export(course, results or results_of(course), output, TheirFile(lms, theirs, **options))
+    _, done = export(course, BPE, output, TheirFile(lms, theirs, **options))
     assert theirs.read_bytes() == text.encode(encoding)
-    return output.read_bytes().decode(encoding), done
+    return output.read_bytes().decode(encoding).replace("\r\n", "\n"), done
 
 
 def gradebook(*grades, maximum="44.00"):
     return GRADEBOOK.format(*grades or [""] * 4, maximum=maximum)
 
 
-def upload(*grades, maximum="44.00"):
+def upload(*grades, maximum="44"):
     return UPLOAD.format(*grades or [""] * 4, maximum=maximum)
 
 
@@ -94,10 +88,13 @@ def outcomes(done):
     return {(remark.who, remark.outcome) for remark in done.remarks}
 
 
-def from_elsewhere(results, lms, ids):
-    """The same class, as if it had come by another route."""
-    students = [replace(r, origin=Origin(lms, ids[r.origin.id], "")) for r in results.students]
-    return replace(results, students=students)
+def from_elsewhere(course, lms, ids):
+    """Label the same class as if it had come by another route. `ids` gives an id and a name."""
+    for path in course.root.glob("submitted/*/*/.collected.json"):
+        label = json.loads(path.read_text())
+        id, name = ids[label["origin"]["id"]]
+        label["origin"] |= {"lms": lms, "id": id, "name": name, "late": False}
+        path.write_text(json.dumps(label))
 
 
 def test_the_table_has_a_column_for_each_exercise_and_no_silent_zero(course):
@@ -145,27 +142,43 @@ def test_their_grades_stay_unless_overwritten_and_excused_always_stays(course):
 def test_a_student_with_no_row_or_two_is_listed(course):
     theirs = gradebook().replace("blank,4", "blank,40") + "again,1,,,,\n"
     text, done = filled(course, theirs)
-    assert text == upload().replace("blank,4", "blank,40") + "again,1,,\n"
+    assert text == upload().replace("blank,4", "blank,40") + "again,1,,,\n"
     assert {("1-1-4", "unmatched"), ("marked-1", "unmatched")} < outcomes(done)
 
 
 def test_plain_folders_match_by_login_but_two_never_share_a_row(course):
     ids = {"1": "Late", "2": "unmarked", "3": "blank", "4": "4"}
-    results = from_elsewhere(results_of(course), Lms.PLAIN, ids)
-    text, done = filled(course, gradebook(), results=results)
+    from_elsewhere(course, Lms.PLAIN, {old: (new, new) for old, new in ids.items()})
+    text, done = filled(course, gradebook())
     assert text == upload("41.5", "", "", "")
-    assert {("cut-3", "unmatched"), ("1-1-4", "unmatched")} < outcomes(done)
+    assert any("Handed in as 1-1-4 and cut-3" in remark.detail for remark in done.remarks)
     assert "by login or name: 4" in done.notes[-1]
 
 
 def test_a_moodle_worksheet_keeps_its_delimiter_decimal_comma_and_encoding(course):
     form = (
-        "ID;Vollständiger Name;Bewertung;Bestwertung;Zuletzt geändert (Bewertung)\r\n\r\n"
-        "Teilnehmer/in21;accénted náme;{};100,00;-\r\nTeilnehmer/in22;unmarked;;100,00;-\r\n"
+        "ID;Vollständiger Name;Bewertung;Bestwertung;Zuletzt geändert (Bewertung)\n"
+        "Teilnehmer/in21;accénted náme;{};100,00;-\nTeilnehmer/in22;unmarked;;100,00;-\n"
     )
-    results = from_elsewhere(results_of(course), Lms.MOODLE, {n: f"2{n}" for n in "1234"})
-    text, _ = filled(course, form.format(""), Lms.MOODLE, results, "cp1252")
+    names = {"1": "accénted náme", "2": "unmarked", "3": "cut", "4": "blank"}
+    from_elsewhere(course, Lms.MOODLE, {n: (f"2{n}", name) for n, name in names.items()})
+    text, done = filled(course, form.format(""), Lms.MOODLE, "cp1252")
     assert text == form.format("94,32")
+    assert "choose that separator" in done.notes[1] and "before the feedback" in done.notes[-1]
+
+
+def test_a_worksheet_gives_lateness_and_its_locked_grades_stay(course):
+    course = configure(course.root, "c.Policy.late_percent = 10")
+    from_elsewhere(course, Lms.MOODLE, {n: (n, f"name {n}") for n in "1234"})
+    theirs = (
+        "Identifier,Full name,Status,Grade,Maximum grade,Grade can be changed\n"
+        "Participant 1,name 1,Submitted for grading - 3 days 2 hours late,{},44,Yes\n"
+        "Participant 4,name 4,Draft (not submitted),,44,No\n"
+    )
+    text, done = filled(course, theirs.format(""), Lms.MOODLE)
+    assert text == theirs.format("23.9")  # 41.5 less four days of 4.4
+    assert {("1-1-4", "kept"), ("1-1-4", "note")} < outcomes(done)
+    assert "--worksheet" in done.notes[-1]
 
 
 def test_a_canvas_upload_has_only_identity_columns_and_this_assignments(course):
@@ -185,19 +198,20 @@ def test_a_title_that_canvas_ignores_gets_a_warning(course, title, is_ignored):
 
 def test_a_canvas_groups_grade_goes_to_its_members_and_nobody_else(course):
     files = {"teamred_7_20_bpe.ipynb": Draft(course.master(BPE)).solve("count_pairs")}
-    theirs = "Student,ID,BPE (6)\nlisted,7,{}\nmember,8,{}\nexcused,9,EX\nblue,10,\nmarked,1,{}\n"
+    theirs = "Student,ID,Section,BPE (6)\nlisted,7,,{}\nmember,8,,{}\nexcused,9,,EX\nblue,10,,\n"
+    theirs += "marked,1,,{}\n"
     collect_and_grade(course, files)
     text, done = filled(course, theirs.format("", "", ""))
     assert text == theirs.format("10", "", "41.5")
-    assert "another name: teamred. If these are groups" in done.notes[0]
+    assert "alone: teamred-7. If these are groups" in done.notes[-1]
     (groups := course.root / "groups.csv").write_text(
         "name,canvas_user_id,group_name\na,7,Team Red!\nb,8,Team Red!\nc,9,Team Red!\n"
         "d,10,Team Blue\ne,1,Team Blue\nf,11,\n"
     )
-    collect_and_grade(course, files, class_list=groups)
+    collect_and_grade(course, files, groups=groups)
     text, done = filled(course, theirs.format("", "", ""))
-    assert (text, done.grades) == (theirs.format("10", "10", "41.5"), 2)
-    assert ("excused in teamred-7", "kept") in outcomes(done)
+    assert (text, done.grades) == (theirs.format("10", "10", "41.5"), 3)
+    assert ("9", "kept") in outcomes(done)
 
 
 def test_a_moodle_groups_grade_goes_to_its_members_and_nobody_else(course):
@@ -209,13 +223,16 @@ def test_a_moodle_groups_grade_goes_to_its_members_and_nobody_else(course):
         "Participant 3,blue one,,Team Blue,,44\nParticipant 4,blue two,,Team Blue,,44\n"
     )
     text, done = filled(course, theirs.format(""), Lms.MOODLE)
-    assert (text, done.grades) == (theirs.format("10"), 1)
+    assert (text, done.grades) == (theirs.format("10"), 2)
     [why] = [remark.detail for remark in done.remarks if remark.who == "Team-Gone"]
-    assert "but the name 'blue two'" in why
+    assert "no row has this number and this name" in why
 
 
 def test_marks_given_under_anonymous_grading_reach_the_named_row(course):
-    work, theirs = Draft(course.master(BPE)).solve(), "Student,ID,BPE (6)\nrevealed,12345,{}\n"
+    work, theirs = (
+        Draft(course.master(BPE)).solve(),
+        "Student,ID,Section,BPE (6)\nrevealed,12345,,{}\n",
+    )
     collect_and_grade(course, {"anon_12345_70_bpe.ipynb": work})
     mark(course, "anon-12345", 5)
     with pytest.raises(CourseError, match="End its anonymous grading, download the submissions"):
@@ -253,7 +270,7 @@ def test_neither_their_file_nor_the_gradebook_can_be_the_output(course):
     (theirs := course.root / "theirs.csv").write_text(gradebook())
     for output in (theirs, course.root / "gradebook.db"):
         with pytest.raises(CourseError, match="another name"):
-            export(course, results_of(course), output, TheirFile(Lms.CANVAS, theirs))
+            export(course, BPE, output, TheirFile(Lms.CANVAS, theirs))
 
 
 def test_a_resubmission_takes_back_the_grade_until_its_answer_is_marked_again(course):

@@ -1,5 +1,6 @@
 import csv
 import io
+from functools import partial
 
 import pytest
 from hypothesis import given
@@ -7,31 +8,35 @@ from hypothesis import strategies as st
 
 from tokencourse.errors import CourseError
 from tokengrader.lms.grades import canvas, moodle
-from tokengrader.lms.grades.table import as_text
 from tokengrader.sheets.numbers import decimal_mark, format_number, parse_number
-from tokengrader.sheets.reading import read_sheet
+from tokengrader.sheets.reading import decode, parse_sheet
+from tokengrader.sheets.writing import as_text
 
 WORKSHEET = "Identifier,Full name,Grade,Maximum grade,Last modified (grade)\n"
 
 
 def gradebook(text, title=None):
     content = text if isinstance(text, bytes) else text.encode()
-    sheet = read_sheet("their.csv", content, canvas.KIND)
+    sheet = parse_sheet(decode("their.csv", content), canvas.GRADEBOOK)
     return canvas.layout(sheet, "02-bpe", ["03-byte-level"], title)
 
 
 def worksheet(text, title=None, encoding="utf-8"):
-    return moodle.layout(read_sheet("their.csv", text.encode(encoding), moodle.kind(title)), title)
+    return moodle.layout(
+        parse_sheet(decode("their.csv", text.encode(encoding)), moodle.kind(title)), title
+    )
 
 
 @given(
     st.lists(st.text("aé ,;\t\"'\r\n=", max_size=8), min_size=1, max_size=4),
     st.sampled_from(",;\t"),
-    st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252", "cp850", "mac_roman"]),
+    st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"]),
     st.sampled_from(["\r\n", "\n", "\r"]),
     st.sampled_from([[], [[]], [["Title"], ["", "", ""]]]),
 )
-def test_however_it_was_saved_only_the_grade_changes(names, delimiter, encoding, ending, above):
+def test_however_it_was_saved_canvas_gets_what_its_importer_reads(
+    names, delimiter, encoding, ending, above
+):
     def saved(last_grade):
         rows = [*above, ["Student", "ID", "BPE (7)"], ["Points Possible", "", "20"], []]
         rows += [[name, number, ""] for number, name in enumerate(names, start=1)]
@@ -42,24 +47,49 @@ def test_however_it_was_saved_only_the_grade_changes(names, delimiter, encoding,
         return "".join(lines).encode(encoding)
 
     layout = gradebook(saved(""))
-    assert [entry.id for entry in layout.entries] == [str(n + 1) for n in range(len(names))]
+    assert [entry.id for entry in layout.people.participants] == [
+        str(n + 1) for n in range(len(names))
+    ]
     assert layout.maximum == 20
-    layout.sheet.put(layout.entries[-1].row, layout.column, "7,5")
-    assert bytes(layout.sheet) == saved("7,5")
+    upload = canvas.upload(layout, {layout.people.participants[-1].row: "7,5"}, ",").decode()
+    rows = list(csv.reader(io.StringIO(upload, newline=""), delimiter=delimiter.replace("\t", ",")))
+    assert rows[:2] == [["Student", "ID", "Section", "BPE (7)"], ["Points Possible", "", "", "20"]]
+    assert [row[0] for row in rows[2:]] == [name.strip() for name in names]
+    assert [row[3] for row in rows[2:]] == [""] * (len(names) - 1) + ["7,5"]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1252", "cp850", "cp1251"])
+@pytest.mark.parametrize("delimiter", ",;\t")
+def test_moodle_gets_its_titles_first_and_keeps_a_code_page(encoding, delimiter):
+    name = "имя" if encoding == "cp1251" else "né"
+    table = f"{WORKSHEET}Participant 1,{name},{{}},20,-\n".replace("\n", "\r\n")
+    layout = worksheet(f"A title\n\n{table}".format("").replace(",", delimiter), None, encoding)
+    expected = table.format(7).replace(",", delimiter.replace("\t", ","))
+    upload = moodle.upload(layout, {layout.people.participants[0].row: "7"})
+    assert upload == expected.encode("utf-8" if encoding == "utf-16" else encoding)
 
 
 @given(st.sampled_from([b"Student,ID,BPE (7)\n", WORKSHEET.encode(), b"\xff\xfe"]), st.data())
-def test_any_bytes_are_refused_or_kept_exactly(start, data):
+def test_any_bytes_are_refused_or_keep_their_people(start, data):
     pieces = [b",", b";", b'"', b"\n", b"\r", b"1", b"P 1", b"\x81", b"\0", b"Points Possible"]
     content = start + b"".join(data.draw(st.lists(st.sampled_from(pieces))))
-    for read in (
-        gradebook,
-        lambda raw: moodle.layout(read_sheet("their.csv", raw, moodle.kind(None)), None),
-    ):
+
+    def read_worksheet(raw):
+        return moodle.layout(parse_sheet(decode("their.csv", raw), moodle.kind()))
+
+    def people(layout):
+        return [(each.id, each.row[layout.column]) for each in layout.people.participants]
+
+    for read, write in [
+        (gradebook, partial(canvas.upload, decimal_mark=".")),
+        (read_worksheet, moodle.upload),
+    ]:
         try:
-            assert bytes(read(content).sheet) == content
+            layout = read(content)
         except CourseError as error:
             assert "their.csv" in str(error)
+        else:
+            assert people(read(write(layout, {}))) == people(layout)
 
 
 @given(st.integers(0, 10**7), st.sampled_from(".,"))
@@ -99,6 +129,8 @@ def test_the_assignments_column(titles, wanted, column):
         ("Student,ID,BPE (1)\nPoints Possible,,1.000\na,1,\n", "'1.000' as the maximum"),
         ("Student,ID,BPE (1)\na,1,\nlast, first,2,5\n", "Line 3 .* more cells"),
         ('Student,ID,BPE (1)\n"open,1,\nb,2,\n', "Line 2 .* quotation mark"),
+        ("a,1,\nStudent,ID,BPE (1)\nb,2,\n", "Line 1 .* above the column titles"),
+        ("Student,ID,BPE (1)\na,1.23E+08,\n", "Line 2 .* rounded"),
         (b"PK\x03\x04", "Save the sheet as CSV"),
         ("Student,ID,BPE (1)\n".encode("utf-16-be"), "encoding that it does not state"),
         ("ID,Section,BPE (1)\n,,10\n1,a,\n", "no Student column"),
@@ -120,8 +152,7 @@ def test_an_unclear_gradebook_is_refused_with_the_cause(text, message):
 )
 def test_a_worksheet_in_another_language(header, participant):
     layout = worksheet(f"{header}\n{participant};accénted;;;20,00;-\n", encoding="cp1252")
-    [entry] = layout.entries
-    assert layout.seats == [entry]
+    [entry] = layout.people.participants
     assert (layout.column, layout.maximum, entry.id, entry.name) == (3, 20, "12", "accénted")
     assert decimal_mark(layout.numbers, ",") == ","
 
@@ -143,10 +174,10 @@ def test_the_maximum_is_found_without_its_label_and_beside_split_names(text):
     assert gradebook(text).maximum == 10
 
 
-def test_big_endian_utf_16_with_a_bom_comes_back_as_it_was():
+def test_big_endian_utf_16_with_a_bom_comes_back_as_utf_8():
     content = "\ufeffStudent,ID,BPE (1)\n李伟,1,\n".encode("utf-16-be")
     layout = gradebook(content)
-    assert (layout.entries[0].name, bytes(layout.sheet)) == ("李伟", content)
+    assert canvas.upload(layout, {}, ".") == "Student,ID,Section,BPE (1)\r\n李伟,1,,\r\n".encode()
 
 
 def test_a_worksheet_of_unknown_shape_needs_its_column_named():

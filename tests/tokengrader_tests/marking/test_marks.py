@@ -90,12 +90,37 @@ def test_bad_lines_are_skipped_and_a_comment_is_never_lost(course):
     mark(course, TEAM, None, comment="Look again.")
     mark(course, LATE, None, comment="Look again.")
     bad = [("", text, key["C"]) for text in ["11", "-1", "nan", "7-May"]]
-    bad += [("no mark", "", key["C"]), ("#NAME?", 1, key["C"]), ("", 1, "k1"), ("x", 1, key["B"])]
+    bad += [("", "1 5", key["C"]), ("#NAME?", 1, key["C"]), ("", 1, "k1"), ("x", 1, key["B"])]
     sheet("a.csv", *bad, ("Look again. Fine.", 4, key["A"]))
     assert "1 stored, 0 already there, 8 skipped" in tokengrader(
         "marks", "import", "a.csv", expect=1
     )
     assert stored(course) == {TEAM: (4, "Look again. Fine."), LATE: (None, "Look again.")}
+
+
+@pytest.mark.parametrize(("written", "value"), [("2.125", 2.125), (".5", 0.5), ("2,125", 2.125)])
+def test_a_mark_is_read_as_people_write_it(course, written, value):
+    tokengrader("marks", "import", sheet("a.csv", ("", written, keys()["A"])))
+    assert stored(course) == {TEAM: (value, "")}
+
+
+def test_a_line_above_the_titles_or_a_huge_file_stops_the_import(course):
+    key = keys()
+    Path("a.csv").write_text(f"{key['A']},5,\nkey,mark,comment\n{key['B']},6,\n")
+    assert "Line 1 of a.csv looks like data" in tokengrader("marks", "import", "a.csv", expect=1)
+    with Path("huge.csv").open("wb") as huge:
+        huge.truncate(2 * 10**9)
+    assert "limit of 20 MB" in tokengrader("marks", "import", "huge.csv", expect=1)
+    assert stored(course) == {}
+
+
+def test_a_mark_that_is_changed_later_is_not_shown_beside_the_old_ticks(course):
+    ticks = "* **Met** (2): one thing\n* **Met** (8): another\n\nWhy is 2*3*4 *so* large?"
+    for score, has_ticks in [(10, True), (7.5, False)]:
+        mark(course, MAILED, score, comment=ticks)
+        tokengrader("feedback", BPE, "-o", "out.zip")
+        page = (course.path("feedback", BPE, MAILED) / "bpe.html").read_text("utf-8")
+        assert ("Met" in page) == has_ticks and "Why is 2*3*4 <em>so</em> large?" in page
 
 
 def test_a_key_survives_a_regrade_but_not_a_new_answer(course):
@@ -135,7 +160,7 @@ def test_every_question_has_its_marking_points_and_figures():
 @pytest.mark.parametrize(
     ("lms", "names"),
     [
-        ("canvas", ["team-1_4321_901_feedback.html"]),
+        ("canvas", ["team-1_4321_901_feedback.ipynb"]),
         ("moodle", [f"two-words-9_77_assignsubmission_file/{BPE}-feedback.html"]),
         ("plain", [f"{student}/{BPE}-feedback.html" for student in (MAILED, TEAM, MOODLE)]),
     ],

@@ -8,16 +8,15 @@ from datetime import datetime, timedelta
 import pytest
 from typer.testing import CliRunner
 
-from support.courses import BPE, configure, mark, run, small_course
+from support.courses import BPE, configure, mark, run, small_course, snapshot, text_of
 from support.marking import page_data
 from tokencourse.errors import CourseError
 from tokengrader.cli import app
 from tokengrader.course.release import register
+from tokengrader.feedback.page import personal_page
 from tokengrader.grading import job
-from tokengrader.grading.feedback import feedback_page
 from tokengrader.notebooks.draft import Draft
 from tokengrader.results.assignments import read_results
-from tokengrader.stores.class_lists import class_list_file
 from tokengrader.stores.folder import Course
 from tokengrader_tests.lms.downloads import blackboard, moodle, write_zip
 
@@ -125,8 +124,8 @@ def test_an_excusal_and_full_marks_end_the_wait_for_a_marker(course):
         course.root, f'c.Policy.exercises = {{"{BPE}": {{"written-evidence": "full"}}}}'
     )
     results = read_results(course, BPE)
-    assert [(r.status, r.total) for r in results.students] == [("graded", 44), ("excused", None)]
-    assert "Excused: Illness" in feedback_page(results, results.students[1])
+    assert [(r.status, r.total) for r in results.listed] == [("graded", 44), ("excused", None)]
+    assert "Excused: Illness" in personal_page(results, results.listed[1])
     tokengrader(course, f"report {BPE} -o report.html")
     assert "gives everybody full marks" in (course.root / "report.html").read_text("utf-8")
 
@@ -139,10 +138,13 @@ def test_the_gradebook_agrees_and_a_removed_line_is_undone(course):
 
     run(course.root, "nbgrader", "autograde", SECOND, "--student=late", "--force")
     assert stored("late") == (datetime(2025, 3, 29, 17), None, 4)
+    tokengrader(course, f"grade {SECOND}")
     assert stored("extended")[1:] == (timedelta(hours=23), 0)
     (course.root / "adjustments.csv").unlink()
     course = configure(course.root, "c.Policy.free_days = 0")
     assert term(course)["Extended, Once"][0] == "12"
+    assert stored("extended")[1:] == (timedelta(hours=23), 0)  # exporting writes nothing
+    tokengrader(course, f"grade {SECOND}")
     assert stored("extended")[1:] == (None, 4)
 
 
@@ -177,7 +179,6 @@ def test_a_bad_adjustment_names_its_line(course, line, words):
 @pytest.mark.parametrize(
     ("setting", "words"),
     [
-        ("Policy.free_day = 1", "free_days"),
         ("Policy.late_percent = 200", "100"),
         ("Policy.weights = {'bpe': 1}", "no assignment"),
         (f"Policy.exercises = {{'{BPE}': {{'pairs': 'drop'}}}}", "count_pairs"),
@@ -191,12 +192,78 @@ def test_a_bad_setting_names_the_cure(course, setting, words):
         read_results(configure(course.root, f"c.{setting}"), BPE)
 
 
-def test_a_canvas_groups_grade_counts_for_each_member(course):
-    class_list_file(course, BPE).write_text("canvas_user_id,group_name\n1,Red\n3,Red\n")
-    assert term(course)["Extended, Once"][1] == term(course)["Late, Twice"][1] == "34.7"
+def test_a_date_that_nbgrader_sets_after_the_policys_is_removed_counts(course):
+    def late():
+        tokengrader(course, f"export {SECOND} -o out.csv")
+        rows = csv.DictReader((course.root / "out.csv").read_text("utf-8-sig").splitlines())
+        return next(row["late"] for row in rows if row["student"] == "grace")
+
+    tokengrader(course, f"grade {SECOND}")
+    configure(course.root, "c.Policy.due = {}")
+    assert late() == ""
+    assert "came from c.Policy.due" in tokengrader(course, f"export {SECOND} -o out.csv")
+    run(course.root, "nbgrader", "db", "assignment", "add", SECOND, "--duedate=2025-03-27 17:05")
+    assert late() == "2 d late (1 d free)"
+    tokengrader(course, f"grade {SECOND}")
+    assert late() == "2 d late (1 d free)"
 
 
-def test_a_moodle_groups_grade_counts_for_each_member_but_no_namesake(course):
+def test_reading_changes_nothing_that_the_course_stores(course):
+    def stored():
+        files = snapshot(course.root)
+        return {path: files[path] for path in files if path.parts[0] not in ("out", "feedback")}
+
+    before = stored()
+    for command in [
+        "export --all -o out/term.csv",
+        f"export {BPE} --to canvas --into roster.csv -o out/up.csv",
+        f"report {BPE} -o out/report.html",
+        f"feedback {BPE} -o out/feedback.zip",
+        f"marks export {BPE} -o out/pages",
+    ]:
+        tokengrader(course, command)
+    assert stored() == before
+
+
+def test_the_lines_for_unmeasured_lateness_are_offered_and_settle_it(course):
+    (course.root / "adjustments.csv").unlink()
+    said = tokengrader(course, "export --all -o term.csv")
+    offered = f"{HEADER}late,{BPE},days late,DAYS,Handed in late\n"
+    assert offered in said and offered in tokengrader(course, f"grade {BPE}")
+    assert term(course)["Late, Twice"][1:] == ("not final", "")
+    (course.root / "adjustments.csv").write_text(offered.replace("DAYS", "0"))
+    assert term(course)["Late, Twice"][1] == "42"
+    rows = csv.DictReader((course.root / "term.csv").read_text("utf-8-sig").splitlines())
+    assert [row["lms_id"] for row in rows] == ["1", "2", "3", "4"]
+
+
+def test_a_corrected_zone_is_no_new_attempt(course):
+    work = Draft(course.master(BPE)).solve()
+    with course.gradebook() as gradebook:
+        gradebook.find_grade("count_pairs-hidden", "bpe", SECOND, "late").manual_score = 8
+        gradebook.db.commit()
+    write_zip(course.root / "in.zip", {blackboard("late", "2025-03-30-17-30-00"): bytes(work)})
+    tokengrader(course, f"collect {SECOND} in.zip --timezone Asia/Tokyo")
+    for command in (f"export {SECOND} -o out.csv", f"grade {SECOND} --force --jobs 1"):
+        assert "replaced-attempt" not in tokengrader(course, command)
+        assert term(course)["Late, Twice"][0] == "40"
+
+
+def test_a_reweighted_exercise_adds_up_in_the_feedback_and_an_excusal_in_the_report(course):
+    with (course.root / "adjustments.csv").open("a") as file:
+        file.write(f"extended,{SECOND},excused,,Illness\n")
+    tokengrader(course, f"report {SECOND} -o report.html")
+    page = text_of(course.path("feedback", SECOND, "grace") / "bpe.html")
+    assert "16 of 40 points" in page and "count_pairs: 16 of 16" in page
+    assert "Examples: 3.2 of 3.2" in page and "Hidden tests: 12.8 of 12.8" in page
+    assert "count_pairs: 8 of 8" not in page
+    counts = (
+        "Students: 3. Final grades: 2. Waiting to be marked: 0. Without a grade: 0. Excused: 1."
+    )
+    assert counts in text_of(course.root / "report.html")
+
+
+def test_a_moodle_groups_grade_counts_for_each_member_and_a_namesake_waits(course):
     members = [("Once Extended", "Red"), ("Always Absent", "Red"), ("Always Absent", "Blue")]
     rows = [f"Participant {n},{name},{group},,44" for n, (name, group) in enumerate(members)]
     titles = "Identifier,Full name,Group,Grade,Maximum grade"
@@ -208,4 +275,4 @@ def test_a_moodle_groups_grade_counts_for_each_member_but_no_namesake(course):
     with chdir(course.root):
         job.autograde(course, BPE, "Red")
     rows = term(course)
-    assert (rows["Extended, Once"][1], rows["Absent, Always"][1]) == ("10", "missing")
+    assert (rows["Extended, Once"][1], rows["Absent, Always"][1]) == ("10", "not final")

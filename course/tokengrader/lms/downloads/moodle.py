@@ -7,7 +7,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
-from tokengrader.lms.downloads.attempt import Attempt, Expected, Named
+from tokengrader.lms.downloads.attempt import Attempt, Expected, Named, only_name
 from tokengrader.lms.origin import Lms, Origin
 
 PATTERN = re.compile(
@@ -22,4 +22,5 @@ def read(files: list[Named], _: Expected) -> Iterator[Attempt]:
         by_participant[file.match["number"] or file.match["name"]].append(file)
     for number, own in by_participant.items():
         uploads = [file.upload for file in own if file.match["kind"] == "file"]
-        yield Attempt.of(Origin(Lms.MOODLE, number, own[0].match["name"]), uploads)
+        name = only_name(Lms.MOODLE, number, (file.match["name"] for file in own))
+        yield Attempt.of(Origin(Lms.MOODLE, number, name), uploads)

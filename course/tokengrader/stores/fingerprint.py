@@ -10,7 +10,6 @@ from itertools import accumulate
 from pathlib import Path
 from typing import NamedTuple
 
-from tokengrader.aliases import MOVED
 from tokengrader.errors import GraderFault, NotGradable
 from tokengrader.exercises.secret import course_secret
 from tokengrader.judge.limits import Limits
@@ -141,9 +140,8 @@ def _with_parents(name: str) -> Iterator[str]:
 
 def _our_files(name: str) -> Iterator[Path]:
     for package, _, path in (module.partition(".") for module in _with_parents(name)):
-        moved = MOVED.get(path, "").split() if package == "tokengrader" else []
-        for home in [path, *moved] if package in PACKAGES else []:
-            stem = PACKAGES[package].joinpath(*home.removesuffix(".*").split("."))
+        if package in PACKAGES:
+            stem = PACKAGES[package].joinpath(*path.split("."))
             yield from filter(Path.is_file, [stem / "__init__.py", stem.with_suffix(".py")])
 
 

@@ -8,7 +8,7 @@ import pytest
 from bs4 import BeautifulSoup
 
 from support.courses import BPE, FULL, by_student, earned, hand_in, run, small_course, snapshot
-from tokengrader.exercises.bpe import mistakes
+from tokengrader.exercises.bpe.merge_pair import merges_right_to_left
 from tokengrader.notebooks.draft import Draft
 from tokengrader.stores.records import Status
 
@@ -181,7 +181,7 @@ def course(tmp_path_factory):
     hand_in(course, "shadow", b"raise SystemExit", "tiktoken.py")
     hand_in(course, "cell-deleted", without(solved(), "encode_word"))
     hand_in(course, "syntax-error", solved().write("encode_word", "def encode_word(:"))
-    hand_in(course, "mistake", solved().paste("merge_pair", mistakes.merges_right_to_left))
+    hand_in(course, "mistake", solved().paste("merge_pair", merges_right_to_left))
     hand_in(course, "raises", first_line(solved(), "count_pairs", "[][7]"))
     prose = stub(solved(), "written-evidence")
     hand_in(

@@ -25,7 +25,7 @@ from support.courses import (
     small_course,
 )
 from tokencourse.errors import CourseError
-from tokengrader.exercises.bpe import mistakes
+from tokengrader.exercises.bpe.count_pairs import skips_overlaps
 from tokengrader.grading.batch import grade
 from tokengrader.notebooks.draft import Draft
 from tokengrader.stores.records import Status
@@ -38,7 +38,7 @@ def course(tmp_path, monkeypatch):
     course = small_course(tmp_path)
     monkeypatch.chdir(tmp_path)
     hand_in(course, "right", solved(course))
-    hand_in(course, "wrong", solved(course).paste("count_pairs", mistakes.skips_overlaps))
+    hand_in(course, "wrong", solved(course).paste("count_pairs", skips_overlaps))
     return course
 
 

@@ -8,7 +8,7 @@ from nbgrader.apps.api import NbGraderAPI
 from support.courses import BPE, FULL, by_student, earned, edit_cell, hand_in, run, small_course
 from tokengrader.course.release import release
 from tokengrader.demo.samples import EQUALS_EVERYTHING
-from tokengrader.exercises.bpe import mistakes
+from tokengrader.exercises.bpe.count_pairs import skips_overlaps
 from tokengrader.grading.batch import grade
 from tokengrader.notebooks.draft import Draft
 from tokengrader.stores.records import Status
@@ -26,7 +26,7 @@ def course(tmp_path, monkeypatch):
         return Draft(course.master(BPE)).solve()
 
     hand_in(course, "renamed", b"\xef\xbb\xbf" + bytes(solved()), "bpe (1).ipynb")
-    hand_in(course, "mistake", solved().paste("count_pairs", mistakes.skips_overlaps))
+    hand_in(course, "mistake", solved().paste("count_pairs", skips_overlaps))
     cheat = EQUALS_EVERYTHING.format(name="encode_word")
     hand_in(course, "cheat", solved().write("encode_word", cheat))
     return course

@@ -8,6 +8,7 @@ from tokencourse.checks.outcome import Outcome
 
 SLOW_SECONDS = 2
 SMALL, LARGE = 500, 4000
+SMALLEST_SIZE = 256  # a list with such a number holds sizes. One of smaller numbers holds ids
 
 
 def slow_call(outcomes: Mapping[Case, Outcome]) -> list[str]:
@@ -36,13 +37,32 @@ def slow_growth(run: Callable[[Case], Outcome], cases: Sequence[Case]) -> list[s
 
 
 def _grown(value: Any, size: int) -> Any:
-    """Lengthen a list of words or ids, or a vocabulary. Other values stay as they are."""
+    """Lengthen a list or a dict with items like its own. Other values stay as they are."""
     if isinstance(value, dict):
-        kind, first_id = type(next(iter(value))), max(value.values()) + 1
-        pieces = (f"w{n}".encode() if kind is bytes else f"w{n}" for n in range(size))
-        return {piece: first_id + n for n, piece in enumerate(pieces)} | value
-    if isinstance(value, list) and isinstance(value[0], str):
-        return [f"w{n}" for n in range(size)]
-    if isinstance(value, list) and max(value) < 256:  # ids, not sizes
-        return (value * size)[:size]
-    return value
+        return _more_entries(value, size) | value
+    if not isinstance(value, list):
+        return value
+    if all(isinstance(item, int | float) for item in value) and max(value) >= SMALLEST_SIZE:
+        return value
+    return [_new_item(value[n % len(value)], n) for n in range(size)]
+
+
+def _more_entries(table: dict[Any, Any], size: int) -> dict[Any, Any]:
+    key, value = next(iter(table.items()))
+    keys = [n if isinstance(key, int) else _new_item(key, n) for n in range(size)]
+    if all(type(entry) is int for entry in table.values()):  # in a vocabulary, ids must differ
+        return {new: number for number, new in enumerate(keys, max(table.values()) + 1)}
+    return dict.fromkeys(keys, value)
+
+
+def _new_item(model: Any, number: int) -> Any:
+    """Return an item of the model's shape, with new text. Numbers stay, since ids must be known."""
+    if isinstance(model, str):
+        return f"w{number}"
+    if isinstance(model, bytes):
+        return f"w{number}".encode()
+    if isinstance(model, tuple):
+        return tuple(_new_item(part, number) for part in model)
+    if isinstance(model, list):
+        return [_new_item(part, number) for part in model]
+    return model

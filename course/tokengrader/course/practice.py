@@ -2,7 +2,6 @@
 
 import sys
 from functools import partial
-from random import Random
 from types import FrameType
 
 from tokencourse.checks import Case, practice_file
@@ -24,6 +23,11 @@ def practice_json(master: Master) -> bytes | None:
         with printing_at_most(0):
             tests = tests_of(master).values()
             found = [(t.exercise.name, _practice(t.exercise, t.examples)) for t in tests]
+    except CourseError as error:
+        raise CourseError(
+            f"The practice cases of {master.path} could not be made, and release/ is as it was.\n"
+            f"{error}"
+        ) from error
     except Exception as error:
         raise CourseError(
             f"The practice cases of {master.path} could not be made: {error!r}. Fix the master or "
@@ -37,7 +41,8 @@ def _practice(exercise: Exercise, examples: list[Case]) -> Practice:
     tolerance, shown = exercise.tolerance, set(map(checksum, examples))
     agreed = [case for case in examples if case.passed_by(case.run(exercise.reference), tolerance)]
     more = [Group("examples", lambda _: (case if case.raises else case.args for case in agreed))]
-    more += [Group("practice", exercise.practice)] if exercise.practice else []
+    if exercise.practice:
+        more.append(Group("practice", exercise.practice))
     public, hidden = ([_drawn(exercise, g) for g in groups] for groups in (more, exercise.groups))
     known = [
         (mistake_name(m), advice_of(m), partial(exercise.outcome_of, m)) for m in exercise.mistakes
@@ -57,8 +62,9 @@ def _drawn(exercise: Exercise, group: Group) -> Source:
         draws.append([])
         sys.setprofile(_refuse_corpus)
         try:
-            for item in group.inputs(Random(f"{seed}/{exercise.name}/{group.name}")):
-                draws[-1].append(exercise.as_case(item))
+            with exercise.explaining_errors(group):
+                for case in exercise.draw(group, seed):
+                    draws[-1].append(case)
         except _CorpusNeeded:
             needs_corpus = True
         finally:

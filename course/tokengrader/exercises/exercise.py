@@ -1,6 +1,7 @@
 """An exercise's hidden tests: groups of cases for partial credit, and mistakes to recognise."""
 
 import io
+import traceback
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from dataclasses import dataclass, field, replace
@@ -14,6 +15,7 @@ from tokencourse.checks.compare import DEFAULT_TOLERANCE, Tolerance
 from tokencourse.checks.explain import is_unsolved, printable
 from tokencourse.checks.outcome import Function, Outcome, Remote
 from tokencourse.checks.results import Results
+from tokencourse.errors import CourseError
 from tokengrader.errors import GraderFault
 from tokengrader.exercises.cell_points import cell_points
 from tokengrader.exercises.secret import course_secret
@@ -159,28 +161,71 @@ class Exercise:
             raise GraderFault(f"{self.name} has no group of cases. Give it one.")
         secret = course_secret()
         if secret not in self._cases:
-            try:
-                self._cases[secret] = {g.name: self._build(g, secret) for g in self.groups}
-            except Exception as error:
-                raise GraderFault(
-                    f"The hidden tests of {self.name} could not be built: {error}"
-                ) from error
+            self._cases[secret] = {g.name: self._build(g, secret) for g in self.groups}
         return self._cases[secret]
 
     def _build(self, group: Group, secret: str) -> list[Case]:
-        cases = list(map(self.as_case, group.inputs(Random(f"{secret}/{self.name}/{group.name}"))))
-        if not cases:
-            raise ValueError(f"the group {group.name!r} has no cases. Give it some.")
-        return sorted(cases, key=lambda case: case.size)
+        with self.explaining_errors(group):
+            cases = sorted(self.draw(group, secret), key=lambda case: case.size)
+            if not cases:
+                raise CourseError("It has no cases. Give it some.")
+        return cases
+
+    def draw(self, group: Group, seed: str) -> Iterator[Case]:
+        """Yield the cases that this seed gives a group."""
+        return map(self.as_case, group.inputs(Random(f"{seed}/{self.name}/{group.name}")))
+
+    @contextmanager
+    def explaining_errors(self, group: Group) -> Iterator[None]:
+        """Turn an error in drawing this group's cases into a message for their author."""
+        try:
+            yield
+        except Exception as error:
+            raise GraderFault(
+                f"The hidden tests of {self.name} could not be built, in the group "
+                f"{group.name!r}. {self._cause_and_cure(error, group)}"
+            ) from error
+
+    def _cause_and_cure(self, error: Exception, group: Group) -> str:
+        if isinstance(error, CourseError):  # such as missing data
+            return str(error)
+        frames = traceback.extract_tb(error.__traceback__)
+        kind = type(error).__name__
+        what = f"{kind} ({error})" if str(error) else kind
+        if any(frame.name == self._reference_answer.__name__ for frame in frames):
+            return (
+                f"The reference raised {what}{_where(frames, self.reference)}. Fix it. If that "
+                f"input must raise, yield Case(args, raises={kind}) in its place."
+            )
+        return (
+            f"Making its inputs raised {what}{_where(frames, group.inputs)}. Fix the group's "
+            "function: it must yield tuples of plain data, or whole cases."
+        )
 
     def as_case(self, item: tuple[Any, ...] | Case) -> Case:
+        if isinstance(item, Case):
+            return item
         # The reference gets a copy, as a student's function does, so it cannot change the case.
-        return item if isinstance(item, Case) else Case(item, self.reference(*wire.normalise(item)))
+        return Case(item, self._reference_answer(wire.normalise(item)))
+
+    def _reference_answer(self, args: tuple[Any, ...]) -> Any:
+        """A call of its own, so that a traceback tells the reference's errors from the inputs'."""
+        return self.reference(*args)
 
     def outcome_of(self, mistake: Function, case: Case) -> Outcome:
         if (mistake, case) not in self._mistaken:
             self._mistaken[mistake, case] = case.run(mistake)
         return self._mistaken[mistake, case]
+
+
+def _where(frames: traceback.StackSummary, function: Callable[..., Any]) -> str:
+    """Name the last line that ran in the function's own file or cell, and not in a library."""
+    code = getattr(getattr(function, "func", function), "__code__", None)  # it may be a partial
+    for frame in reversed(frames):
+        if code and frame.filename == code.co_filename:
+            file = "its cell" if frame.filename.startswith("<") else frame.filename
+            return f", in `{frame.name}`, at line {frame.lineno} of {file}"
+    return ""
 
 
 def mistake_name(mistake: Function) -> str:

@@ -54,7 +54,7 @@ def tests_of(master: Master) -> dict[str, Tests]:
 def _run_up_to_grading(source: str, namespace: dict[str, Any]) -> object:
     match ast.parse(source).body:
         case [*before, ast.Expr(ast.Call(ast.Attribute(value=exercise, attr="grade")))]:
-            exec(ast.unparse(ast.Module(before, [])), namespace)
+            exec(compile(ast.Module(before, []), "<master>", "exec"), namespace)
             return eval(ast.unparse(exercise), namespace)
     exec(source, namespace)
     return None

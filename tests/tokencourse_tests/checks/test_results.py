@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from tokencourse.checks import Case, Tolerance, speed
+from tokencourse.checks import Case, Tolerance, speed, wire
 from tokencourse.checks.compare import EXACT, same
 from tokencourse.checks.explain import call_text
 from tokencourse.checks.outcome import Outcome
@@ -96,3 +96,32 @@ def test_time_that_grows_too_fast_is_mentioned(power, is_slow):
         return Outcome(seconds=(len(case.args[0]) / 4000) ** power)
 
     assert bool(speed.slow_growth(run, [Case((["a", "b"], 5))])) == is_slow
+
+
+@pytest.mark.parametrize(
+    "argument",
+    [
+        [("a", "b"), ("b", "c")],
+        [("low", 5)],
+        [["a"], []],
+        [b"a"],
+        [None, 1],
+        [{"role": "user"}],
+        [0.5],
+        {("a", "b"): 2},
+        {"a": [1]},
+        {"a": "b"},
+        {3: b"a"},
+    ],
+    ids=str,
+)
+def test_any_list_or_dict_is_lengthened_with_items_of_its_kind(argument):
+    def kinds(items):
+        return set(map(type, items))
+
+    def run(case):
+        [grown] = wire.decode(case.arguments)
+        assert kinds(grown) == kinds(argument)
+        return Outcome(seconds=(len(grown) / 4000) ** 2)
+
+    assert speed.slow_growth(run, [Case((argument,))])

@@ -8,7 +8,7 @@ import nbformat
 import pytest
 
 from tokengrader.errors import GraderFault
-from tokengrader.exercises import Exercise, Group
+from tokengrader.exercises import Case, Exercise, Group
 
 
 def short_lists(random):
@@ -72,3 +72,25 @@ def test_a_kernel_reads_the_points_from_the_notebook(
     exercise = Exercise("ordered", sorted, [Group("short", short_lists)])
     assert exercise.grade(sorted) == points
     assert exercise.grade(sorted, points=3) == 3
+
+
+def test_a_reference_that_raises_is_named_with_its_group_and_line():
+    names = {}
+    exec("def first(items):\n    raise ValueError", names)
+    with pytest.raises(GraderFault) as fault:
+        Exercise("first", names["first"], [Group("short", short_lists)]).cases()
+    for part in ("group 'short'", "reference raised ValueError,", "line 2", "raises=ValueError"):
+        assert part in str(fault.value)
+
+
+@pytest.mark.parametrize(
+    ("inputs", "message"),
+    [
+        (lambda random: [(random.choice([]),)], r"inputs raised IndexError.*test_authoring\.py"),
+        (lambda _: [Case((object(),))], "plain data"),
+        (lambda _: [], "no cases"),
+    ],
+)
+def test_a_broken_group_is_named(inputs, message):
+    with pytest.raises(GraderFault, match=f"group 'broken'.*{message}"):
+        Exercise("ordered", sorted, [Group("broken", inputs)]).cases()

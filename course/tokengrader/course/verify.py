@@ -13,6 +13,7 @@ from tokengrader.notebooks.draft import Draft
 from tokengrader.notebooks.master import Master
 from tokengrader.notebooks.reading import parse_cells
 from tokengrader.notebooks.rebuild import rebuild
+from tokengrader.notebooks.undefined import undefined_names
 from tokengrader.stores.fingerprint import digest, grader_hash, tests_hash
 from tokengrader.stores.folder import Course
 
@@ -20,7 +21,8 @@ from tokengrader.stores.folder import Course
 def verify(course: Course, assignment: str) -> None:
     """Raise `CourseError` unless the solution earns every point and the blank earns none.
 
-    A pass is remembered until the master's code or points, the limits or the grader change.
+    No cell may use a name that the notebook does not define. A pass is remembered until the
+    master's code or points, the limits or the grader change.
     """
     master, limits = course.master(assignment), Limits(config=course.config)
     sandboxed = course.config.Judge.get("sandbox", True) and not sandbox_problem()
@@ -32,12 +34,26 @@ def verify(course: Course, assignment: str) -> None:
             if passed.read_bytes() == state:
                 return
         try:
-            fault = _first_fault(master, Confinement(limits, sandboxed, course.root))
+            confinement = Confinement(limits, sandboxed, course.root)
+            fault = _first_fault(master, confinement) or _undefined_names(master)
         except CourseError as error:  # a broken test, or missing data
             fault = str(error)
     if fault:
         raise CourseError(f"{assignment} was not released, and release/ is as it was.\n{fault}")
     write_atomically(passed, state)
+
+
+def _undefined_names(master: Master) -> str:
+    """Return the cause and the cure, if right answers would still leave a cell that fails."""
+    lines = [
+        f"Cell {number}, which begins `{source.strip().splitlines()[0]}`, uses {', '.join(names)}."
+        for number, source, names in undefined_names(Draft(master).solve().notebook)
+    ]
+    if not lines:
+        return ""
+    cause = "Even with right answers, students would get a NameError:"
+    cure = f"In {master.path}, define those names in an earlier cell, or delete what uses them."
+    return "\n".join([cause, *lines, cure])
 
 
 def _first_fault(master: Master, confinement: Confinement) -> str:

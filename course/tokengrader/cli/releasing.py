@@ -2,12 +2,15 @@
 
 from contextlib import nullcontext, suppress
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from tokencourse.errors import CourseError
 from tokengrader.cli.common import this_course
+
+if TYPE_CHECKING:
+    from tokengrader.stores.folder import Course
 
 
 def init(folder: Annotated[Path, typer.Argument(metavar="DIR")]) -> None:
@@ -46,7 +49,19 @@ def release(
         own = [name for name in assignments if not is_as_shipped(course, name)]
         if stale := ", ".join(releases.stale(course, assignments, practice=own)):
             raise CourseError(f"release/ is stale for {stale}. Run `tokengrader release`.")
+    _list_extra_files(course, assignments)
     typer.echo("release/ is up to date.")
+
+
+def _list_extra_files(course: "Course", assignments: list[str]) -> None:
+    from tokengrader.course.release import extra_files
+
+    files = [Path(name, file) for name in assignments for file in extra_files(course, name)]
+    if files:
+        typer.echo("Students also get these files:")
+        for file in files:
+            typer.echo(f"  {file.as_posix()}")
+        typer.echo("To keep one back, move it out of source/ and run `tokengrader release`.")
 
 
 def bundle(
@@ -64,6 +79,7 @@ def bundle(
     assignments = assignments or course.assignments()
     address = address or course.config.Bundle.get("address", "")
     write_bundle(course, assignments, output, practice=practice, address=address)
+    _list_extra_files(course, assignments)
     typer.echo(f"Wrote {output}, with {', '.join(assignments)}.")
 
 
@@ -82,6 +98,7 @@ def site(
         typer.echo("Building the site.")
         for line in write_site(course, assignments or [], output, practice=practice):
             typer.echo(line)
+        _list_extra_files(course, assignments or course.assignments())
         typer.echo(f"Wrote {output}, which any static host can serve.")
         if server:
             typer.echo(f"Open http://127.0.0.1:{server.server_port}/ (Ctrl+C stops the server).")

@@ -14,7 +14,7 @@ from tokencourse.files import write_atomically
 from tokencourse.workspace import CONTENTS, LESSONS, ORIGINAL_CONTENTS, ORIGINALS
 from tokengrader.course import colab
 from tokengrader.course.leaks import find_leak
-from tokengrader.course.release import PRACTICE, stale
+from tokengrader.course.release import PRACTICE, update_points
 from tokengrader.course.template import GLOSSARY, template_folder
 from tokengrader.pages import render
 from tokengrader.stores.folder import Course
@@ -28,6 +28,7 @@ def write_bundle(
     course: Course, assignments: list[str], path: Path, *, practice: bool = True, address: str = ""
 ) -> None:
     masters = [course.master(name) for name in assignments]
+    outdated = update_points(course, assignments)
     files = _files(course, [master.assignment for master in masters])
     for master in [] if practice else masters:
         files.pop(f"release/{master.assignment}/{PRACTICE}", None)
@@ -35,7 +36,7 @@ def write_bundle(
         files[name] = colab.with_setup_cell(name, files[name], address)
     if leak := find_leak(files, course):
         raise CourseError(f"No bundle was written: {leak}. Take that out, and try again.")
-    if outdated := stale(course, assignments):
+    if outdated:
         raise CourseError(f"release/ is stale for {outdated[0]}. Run `tokengrader release` first.")
     if path.exists() and not _is_bundle(path):
         raise CourseError(f"{path} exists, and is not a bundle. Name another file with -o.")

@@ -1,12 +1,13 @@
 """Make the students' notebooks with nbgrader, and replace release/ only once that has worked."""
 
 import copy
+import json
 import logging
 import logging.handlers
 import shutil
 import tempfile
 from collections.abc import Collection
-from contextlib import chdir
+from contextlib import chdir, suppress
 from pathlib import Path
 
 from nbgrader.api import MissingEntry
@@ -18,8 +19,10 @@ from tokencourse.errors import CourseError
 from tokencourse.files import write_atomically
 from tokengrader.course.practice import practice_json
 from tokengrader.course.verify import verify
+from tokengrader.notebooks import released_text
 from tokengrader.notebooks.master import Master, grade_id, points_of
-from tokengrader.notebooks.points import ShowPoints
+from tokengrader.notebooks.points import RULES_KEY, Rules, ShowPoints
+from tokengrader.policy.settings import read_policy
 from tokengrader.stores.folder import Course
 
 Files = dict[Path, bytes]
@@ -32,6 +35,7 @@ def release(course: Course, assignments: list[str], *, verified: bool = False) -
     With `verified`, nothing changes unless every master passes `verify`, and the practice cases
     are written too. Both need the data.
     """
+    read_policy(course)  # refuse bad rules, since the notebooks show them
     # nbgrader deletes before it generates, so let it fail somewhere else first.
     generated = {name: generate(course, name) for name in assignments}
     for name in assignments if verified else []:
@@ -42,7 +46,7 @@ def release(course: Course, assignments: list[str], *, verified: bool = False) -
         register(course, course.master(name))
     changed = [name for name in assignments if generated[name] != _released(course, name)]
     for name in changed:
-        _replace(course.path("release", name), generated[name])
+        _replace(course, name, generated[name])
     if "root" in course.config.Exchange and Path(course.config.Exchange.root).parent == course.root:
         Path(course.config.Exchange.root).mkdir(exist_ok=True)
     return changed
@@ -56,7 +60,35 @@ def stale(course: Course, assignments: list[str], practice: Collection[str] = ()
         anew = name in practice and PRACTICE in released
         return generate(course, name) | _practice(course, name, anew=anew) != released
 
+    read_policy(course)
     return list(filter(is_stale, assignments))
+
+
+def update_points(course: Course, assignments: list[str]) -> list[str]:
+    """Release again where only the policy has changed. Returns those that are still stale."""
+    still_stale = []
+    for name in stale(course, assignments):
+        practice = _practice(course, name, anew=False)
+        as_before = generate(course, name, rules=_rules_shown(course, name))
+        if as_before | practice == _released(course, name):
+            _replace(course, name, generate(course, name) | practice)
+        else:
+            still_stale.append(name)
+    return still_stale
+
+
+def _rules_shown(course: Course, assignment: str) -> Rules:
+    """Return the rules of `c.Policy.exercises` that the notebook in release/ was made with."""
+    notebook = course.path("release", assignment) / course.master(assignment).path.name
+    with suppress(OSError, ValueError, LookupError, TypeError):
+        return dict(json.loads(notebook.read_bytes())["metadata"][RULES_KEY])
+    return {}
+
+
+def extra_files(course: Course, assignment: str) -> list[Path]:
+    """Return what students get besides the notebook and its practice cases."""
+    expected = {Path(course.master(assignment).path.name), PRACTICE}
+    return sorted(_released(course, assignment).keys() - expected)
 
 
 def _practice(course: Course, assignment: str, *, anew: bool) -> Files:
@@ -82,13 +114,20 @@ def register(course: Course, master: Master) -> None:
             same_points = points == {cell.name: cell.max_score for cell in known.grade_cells}
             if same_points and set(map(grade_id, cells)) == {c.name for c in known.source_cells}:
                 return
-    generate(course, master.assignment, use_gradebook=True)
+    generate(course, master.assignment, rules={}, use_gradebook=True)
 
 
-def generate(course: Course, assignment: str, *, use_gradebook: bool = False) -> Files:
-    """Run `generate_assignment` into a scratch folder, and return what it wrote."""
+def generate(
+    course: Course, assignment: str, *, rules: Rules | None = None, use_gradebook: bool = False
+) -> Files:
+    """Run `generate_assignment` into a scratch folder, and return what it wrote.
+
+    `rules` take the place of the assignment's entry in `c.Policy.exercises`.
+    """
     master = course.master(assignment)
     config = copy.deepcopy(course.config)
+    if rules is not None:
+        config.Policy.exercises = {assignment: rules}
     config.GenerateAssignment.no_database = not use_gradebook
     config.SaveCells.enabled = use_gradebook
     errors = logging.handlers.BufferingHandler(capacity=100)
@@ -126,7 +165,10 @@ def _files_in(folder: Path) -> Files:
     }
 
 
-def _replace(folder: Path, files: Files) -> None:
+def _replace(course: Course, assignment: str, files: Files) -> None:
+    folder, notebook = course.path("release", assignment), Path(course.master(assignment).path.name)
+    old_and_new = [_files_in(folder).get(notebook, b""), files[notebook]]
+    released_text.record(course.path("source", "."), old_and_new)
     for name, content in files.items():
         write_atomically(folder / name, content)
     for name in _files_in(folder).keys() - files.keys():

@@ -12,7 +12,7 @@ from pathlib import Path
 from tokencourse.errors import CourseError
 from tokengrader.course.bundle import files_under
 from tokengrader.course.leaks import find_leak
-from tokengrader.course.release import stale
+from tokengrader.course.release import update_points
 from tokengrader.course.template import template_folder
 from tokengrader.stores.folder import Course
 
@@ -30,7 +30,7 @@ def write_site(course: Course, chapters: list[str], folder: Path, *, practice: b
     is_free = not folder.exists() or (folder.is_dir() and not any(folder.glob("[!.]*")))
     if not (is_free or (folder / SIGN).is_file()):
         raise CourseError(f"{folder} exists, and is not a site. Name another folder with -o.")
-    if outdated := stale(course, chapters or course.assignments()):
+    if outdated := update_points(course, chapters or course.assignments()):
         raise CourseError(f"release/ is stale for {outdated[0]}. Run `tokengrader release` first.")
     with tempfile.TemporaryDirectory() as scratch:
         built, work = Path(scratch, "site"), Path(scratch, "work")
@@ -60,7 +60,10 @@ def _replace(folder: Path, built: Path) -> None:
     before = (folder / RECORD).read_text("utf-8").split("\n") if (folder / RECORD).exists() else []
     (built / RECORD).write_text("\n".join(path.name for path in built.iterdir()), "utf-8")
     for path in [path for path in folder.glob("*") if path.name in before]:
-        shutil.rmtree(path) if path.is_dir() else path.unlink()
+        if path.is_dir():
+            shutil.rmtree(path)
+        else:
+            path.unlink()
     shutil.copytree(built, folder, dirs_exist_ok=True)
 
 

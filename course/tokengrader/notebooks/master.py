@@ -13,6 +13,7 @@ from nbgrader import preprocessors, utils
 from tokengrader.errors import GraderFault
 from tokengrader.notebooks.names import functions_in
 from tokengrader.notebooks.points import ShowPoints
+from tokengrader.notebooks.points import exercise_of as exercise_of
 
 
 class Role(Enum):
@@ -39,11 +40,6 @@ def grade_id(cell: NotebookNode) -> str:
 
 def points_of(cell: NotebookNode) -> float:
     return float(cell.metadata.get("nbgrader", {}).get("points", 0))
-
-
-def exercise_of(cell_grade_id: str) -> str:
-    """An exercise's two test cells are called NAME-visible and NAME-hidden."""
-    return cell_grade_id.removesuffix("-visible").removesuffix("-hidden")
 
 
 def model_answer(cell: NotebookNode) -> str:

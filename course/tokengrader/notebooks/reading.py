@@ -3,11 +3,10 @@
 import json
 import re
 from contextlib import suppress
-from hashlib import sha256
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from nbformat import from_dict
+from nbformat import NotebookNode
 from nbgrader.utils import compute_checksum
 
 from tokengrader.errors import NotGradable
@@ -16,8 +15,6 @@ from tokengrader.notebooks.text import BASE64, IMAGE_TYPES, writable
 MAX_CELLS = 2000
 MAX_CODE = 1_000_000  # characters
 MAX_PROSE = 10_000_000  # with pasted pictures
-# Hashes of the first release's text cells, which carry no checksum and have since been reworded.
-EARLIER_PROSE = frozenset(Path(__file__).with_name("earlier-prose.txt").read_text().split())
 SIGNATURES = {
     b"%PDF": "a PDF",
     b"PK\x03\x04": "a zip or an office document",
@@ -32,7 +29,15 @@ class Cell(NamedTuple):
     source: str
     id: str = ""
     grade_id: str = ""
-    as_released: bool = False  # by its own checksum, so perhaps by an earlier release
+    as_released: bool = False  # untouched since some release, perhaps an earlier one
+
+
+class _Labelled(NamedTuple):
+    """What nbgrader's checksum reads of a cell. A whole NotebookNode is much slower to build."""
+
+    cell_type: object
+    source: str
+    metadata: NotebookNode
 
 
 def read_cells(path: Path, max_mb: int) -> list[Cell]:
@@ -81,23 +86,21 @@ def _parse_json(content: bytes) -> Any:
 
 
 def _cell(raw: dict[str, Any]) -> Cell:
-    source = _text(raw.get("source")).replace("\r\n", "\n")
-    cell = Cell(raw.get("cell_type") == "code", _with_pictures(source, raw), _text(raw.get("id")))
-    if sha256(source.strip().encode()).hexdigest()[:16] in EARLIER_PROSE:
-        cell = cell._replace(as_released=True)
+    source, kind = _text(raw.get("source")).replace("\r\n", "\n"), raw.get("cell_type")
+    grade_id, as_released = "", False
     match raw:
         case {"metadata": {"nbgrader": {"grade_id": str(grade_id)} as labels}}:
-            cell = cell._replace(grade_id=grade_id)
             with suppress(Exception):  # labels can be anything
-                labelled = {"cell_type": raw["cell_type"], "metadata": {"nbgrader": labels}}
-                checksum = compute_checksum(from_dict({**labelled, "source": source}))
-                cell = cell._replace(as_released=labels["checksum"] == checksum)
-    return cell
+                cell = _Labelled(kind, source, NotebookNode(nbgrader=labels))
+                as_released = labels["checksum"] == compute_checksum(cell)
+    shown = _with_pictures(source, raw)
+    return Cell(kind == "code", shown, _text(raw.get("id")), grade_id, as_released)
 
 
 def _text(value: object) -> str:
-    parts = value if isinstance(value, list) else [value]
-    return writable("".join(part for part in parts if isinstance(part, str)))
+    if isinstance(value, list):
+        value = "".join([part for part in value if isinstance(part, str)])
+    return writable(value) if isinstance(value, str) else ""
 
 
 def _with_pictures(source: str, raw: dict[str, Any]) -> str:

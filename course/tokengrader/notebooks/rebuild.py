@@ -13,7 +13,15 @@ from nbformat import NotebookNode
 from tokengrader.notebooks.flags import Flag
 from tokengrader.notebooks.master import Master, Role, grade_id, role_of
 from tokengrader.notebooks.names import functions_in, is_prose, is_stub
+from tokengrader.notebooks.points import without_points
 from tokengrader.notebooks.reading import Cell
+from tokengrader.notebooks.released_text import (
+    FEWEST_WORDS,
+    is_reworded,
+    may_hold_answer,
+    released_hashes,
+    text_hash,
+)
 from tokengrader.notebooks.text import inert
 
 LOOK_ELSEWHERE = "*Left empty. The student wrote in other cells: look for the answer there.*"
@@ -24,9 +32,14 @@ Same = Callable[[NotebookNode, Cell], bool]
 def rebuild(cells: list[Cell], master: Master) -> tuple[NotebookNode, list[Flag]]:
     given = master.released.cells
     places = _match(cells, given)
+    cells = _with_released_text_known(cells, places, master)
     index_of = {place: index for index, place in places.items()}
     extras = _extras(cells, places, given)
-    has_stray_prose = any(_is_stray_prose(cells[i]) for group in extras.values() for i in group)
+    has_stray_prose = any(
+        _is_stray_prose(cells[index], places.get(index), given)
+        for group in extras.values()
+        for index in group
+    )
     placed = [(index, _plain(cells[index])) for index in extras.get(-1, [])]
     position = -1
     for place, (released, full) in enumerate(zip(given, master.notebook.cells, strict=True)):
@@ -87,11 +100,27 @@ def _match(cells: list[Cell], given: list[NotebookNode]) -> dict[int, int]:
     }
 
 
+def _with_released_text_known(
+    cells: list[Cell], places: dict[int, int], master: Master
+) -> list[Cell]:
+    """Set `as_released` on the cells that have no checksum, but hold the text of some release."""
+    given, recorded = master.released.cells, released_hashes(master.path)
+    texts = {without_points(cell.source) for cell in given}
+
+    def is_released(index: int, cell: Cell) -> bool:
+        if cell.as_released or without_points(cell.source) in texts:
+            return True
+        if cell.is_code or (index in places and _is_editable(given[places[index]])):
+            return False
+        return text_hash(cell.source) in recorded or is_reworded(cell.source, given)
+
+    return [cell._replace(as_released=is_released(i, cell)) for i, cell in enumerate(cells)]
+
+
 def _extras(
     cells: list[Cell], places: dict[int, int], given: list[NotebookNode]
 ) -> dict[int, list[int]]:
     """Return the indexes of the student's other cells, by the master's cell that they follow."""
-    texts = {"", *(cell.source.strip() for cell in given)}
     # A copy of one of these may set names that the cells below it need.
     runnable = {
         cell.source.strip()
@@ -102,7 +131,7 @@ def _extras(
     place = -1
     for index, cell in enumerate(cells):
         place = places.get(index, place)
-        is_new = not cell.as_released and cell.source.strip() not in texts
+        is_new = not cell.as_released and bool(cell.source.strip())
         if index not in places and (is_new or cell.source.strip() in runnable):
             extras.setdefault(place, []).append(index)
         elif is_new and not _is_editable(given[place]):
@@ -151,8 +180,10 @@ def _is_editable(cell: NotebookNode) -> bool:
     return is_example or role in (Role.SOLUTION, Role.WRITTEN)
 
 
-def _is_stray_prose(cell: Cell) -> bool:
-    return len(cell.source.split()) >= 5 and (not cell.is_code or is_prose(cell.source))
+def _is_stray_prose(cell: Cell, place: int | None, given: list[NotebookNode]) -> bool:
+    if place is not None and not may_hold_answer(cell.source, place, given):
+        return False
+    return len(cell.source.split()) >= FEWEST_WORDS and (not cell.is_code or is_prose(cell.source))
 
 
 def _defines_same(master: NotebookNode, cell: Cell) -> bool:

@@ -1,18 +1,32 @@
 import re
+import shutil
+import zipfile
 
 import nbformat
 import pytest
 
-from support.courses import BPE, edit_cell, edit_notebook, hand_in, run, small_course, snapshot
+from support.courses import (
+    BPE,
+    configure,
+    edit_cell,
+    edit_notebook,
+    hand_in,
+    run,
+    small_course,
+    snapshot,
+)
 from tokencourse.errors import CourseError
 from tokengrader.course import verify
+from tokengrader.course.bundle import write_bundle
 from tokengrader.course.release import release, stale
 from tokengrader.course.template import init
 from tokengrader.grading.batch import grade
 from tokengrader.judge.trial import judge
 from tokengrader.notebooks.draft import Draft
-from tokengrader.notebooks.master import grade_id
+from tokengrader.notebooks.master import grade_id, points_of
 from tokengrader.notebooks.points import ShowPoints
+from tokengrader.notebooks.reading import parse_cells
+from tokengrader.notebooks.rebuild import rebuild
 from tokengrader.stores.folder import Course
 
 
@@ -180,3 +194,102 @@ def test_cell_ids_may_be_random_as_in_the_create_assignment_panel(course):
     release(course, [BPE], verified=True)
     assert "Count the pairs (10 points)" in released_text(course)
     assert "counts[pair]" in Draft(course.master(BPE)).solve().cell("count_pairs").source
+
+
+def test_every_extra_file_that_students_get_is_listed(course):
+    (course.path("source", BPE) / "data").mkdir()
+    for name in ("notes-for-markers.txt", "data/words.csv"):
+        (course.path("source", BPE) / name).write_text("Text.")
+    listed = "these files:\n  02-bpe/data/words.csv\n  02-bpe/notes-for-markers.txt\nTo keep"
+    for command in (["release"], ["release", "--check"], ["bundle"]):
+        assert listed in run(course.root, "tokengrader", *command)
+
+
+def test_a_deleted_exercise_that_later_cells_use_is_refused(course):
+    def delete(notebook):
+        notebook.cells = [cell for cell in notebook.cells if "encode_word" not in cell.id]
+
+    (course.root / "gradebook.db").unlink()
+    before = snapshot(course.root / "release")
+    edit_notebook(course.master(BPE).path, delete)
+    with pytest.raises(CourseError, match=r"NameError:\nCell .*`tokens = .* uses encode_word"):
+        release(course, [BPE], verified=True)
+    assert snapshot(course.root / "release") == before
+
+
+def set_rules(course, **rules):
+    return configure(course.root, f"c.Policy.exercises = { {BPE: rules} }")
+
+
+def test_students_read_the_points_that_will_count(course):
+    course = set_rules(course, count_pairs="drop", merge_pair="full", encode_word=21)
+    assert stale(course, [BPE])
+    release(course, [BPE])
+    text = released_text(course)
+    for shown in [
+        "There are 41 points: 31 for two functions and 10 for a written answer.",
+        "Count the pairs (0 points, not counted)",
+        "Merge a pair (10 points, given to everybody)",
+        "Encode a word (21 points)",
+        "encode_word run here (18 points).",
+    ]:
+        assert shown in text
+    run(course.root, "nbgrader", "generate_assignment", BPE, "--force")
+    assert released_text(course) == text
+
+    notebook = nbformat.read(course.path("release", BPE) / "bpe.ipynb", 4)
+    assert sum(map(points_of, notebook.cells)) == 44
+    with course.gradebook() as gradebook:
+        assert gradebook.find_assignment(BPE).max_score == 44
+    (course.root / "source/.released-text").unlink()
+    shutil.rmtree(course.root / "release")
+    for labels in (True, False):
+        for cell in [] if labels else notebook.cells:
+            cell.metadata = {}
+        rebuilt, flags = rebuild(
+            parse_cells(nbformat.writes(notebook).encode()), course.master(BPE)
+        )
+        assert not flags and len(rebuilt.cells) == len(notebook.cells)
+
+
+def test_a_bundle_follows_the_policy_without_a_new_release(course):
+    path = course.root / "students.zip"
+    for rules, shown in [
+        ({"encode_word": 20}, "Encode a word (20 points)"),
+        ({"written-evidence": 0}, "There are 34 points: 34 for three functions."),
+        ({}, "Encode a word (14 points)"),
+    ]:
+        write_bundle(set_rules(course, **rules), [BPE], path)
+        with zipfile.ZipFile(path) as bundle:
+            assert shown in bundle.read(f"tokencourse/release/{BPE}/bpe.ipynb").decode()
+    with pytest.raises(CourseError, match="'encode' is no exercise"):
+        write_bundle(set_rules(course, encode=20), [BPE], path)
+    edit_cell(course.master(BPE).path, "title", lambda text: text + " Changed.")
+    with pytest.raises(CourseError, match="stale"):
+        write_bundle(set_rules(course, encode_word=20), [BPE], path)
+
+
+def test_the_policy_changes_points_that_a_master_states_itself(course):
+    edit_notebook(course.master(BPE).path, lambda notebook: ShowPoints().preprocess(notebook, {}))
+    release(set_rules(course, encode_word=20), [BPE])
+    assert "Encode a word (20 points)" in released_text(course)
+    assert "There are 50 points: 40 for" in released_text(course)
+
+
+@pytest.mark.parametrize("route", ["none", "tokengrader", "nbgrader"])
+def test_no_earlier_release_is_taken_for_the_students_writing(course, route):
+    path, copies = course.master(BPE).path, []
+    (course.root / "source/.released-text").unlink()  # as in a course that had no record
+    if route == "nbgrader":
+        run(course.root, "nbgrader", "generate_assignment", BPE, "--force")
+    for wording in ("Say in your own words what went wrong.", "Give two figures from your plot."):
+        copies.append((course.path("release", BPE) / path.name).read_bytes())
+        edit_cell(path, "written-text", lambda _, wording=wording: wording)
+        if route == "tokengrader":
+            release(course, [BPE])
+        elif route == "nbgrader":
+            run(course.root, "nbgrader", "generate_assignment", BPE, "--force")
+    edit_notebook(path, lambda notebook: notebook.cells.pop(0))
+    for copy in copies:
+        rebuilt, flags = rebuild(parse_cells(copy), course.master(BPE))
+        assert not flags and len(rebuilt.cells) == len(course.master(BPE).notebook.cells)

@@ -1,42 +1,65 @@
-"""Time `tokengrader similar` on 2,000 submissions: mixed styles, and prose that differs in each."""
+"""Measure `tokengrader similar` on classes of growing size, each in a process of its own.
+
+Every answer is one of the styles in tests/styles with a random line added, so that few are
+identical. A tenth of the class hands in the solution.
+"""
 
 import ast
+import os
 import random
+import subprocess
+import sys
 import tempfile
 import time
-from contextlib import chdir
 from pathlib import Path
 
-from tokengrader.cli.upkeep import similar
 from tokengrader.course.template import init
 from tokengrader.notebooks.draft import Draft
+from tokengrader.notebooks.master import Master
 
 ASSIGNMENT = "02-bpe"
 STYLES = Path(__file__).parents[1] / "tests/styles" / ASSIGNMENT
+SIZES = [625, 1250, 2500, 5000]
+OPERATORS = ["+", "-", "*", "//", "%", "<", "and", "or"]
+
+
+def functions_of(path: Path) -> dict[str, str]:
+    body = ast.parse(path.read_text("utf-8")).body
+    return {node.name: ast.unparse(node) for node in body if isinstance(node, ast.FunctionDef)}
+
+
+def mixed_work(master: Master, styles: list[dict[str, str]], rng: random.Random) -> Draft:
+    draft = Draft(master)
+    for name in master.functions:
+        line = " ".join(f"x {operator}" for operator in rng.choices(OPERATORS, k=4))
+        draft.write(name, f"{rng.choice(styles)[name]}\n    y = {line} x")
+    words = " ".join(cell.source for cell in master.released.cells).split()
+    return draft.write("written-evidence", " ".join(rng.choices(words, k=120)))
+
+
+def measure(root: Path) -> str:
+    command = [sys.executable, "-m", "tokengrader.cli", "similar", ASSIGNMENT]
+    start = time.perf_counter()
+    process = subprocess.Popen(command, cwd=root, stdout=subprocess.DEVNULL)
+    _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        sys.exit("tokengrader similar failed.")
+    clock, processor = time.perf_counter() - start, usage.ru_utime + usage.ru_stime
+    return f"{clock:.1f} s, processor time {processor:.1f} s, {usage.ru_maxrss / 1024:.0f} MB"
 
 
 def main() -> None:
-    rng = random.Random(0)
-    styles = [ast.parse(path.read_text("utf-8")).body for path in sorted(STYLES.glob("*.py"))]
-    functions = [
-        {node.name: ast.unparse(node) for node in style if isinstance(node, ast.FunctionDef)}
-        for style in styles
-    ]
-    with tempfile.TemporaryDirectory() as scratch, chdir(scratch):
+    rng, styles = random.Random(0), [functions_of(path) for path in sorted(STYLES.glob("*.py"))]
+    with tempfile.TemporaryDirectory() as scratch:
         course = init(Path(scratch), [ASSIGNMENT])
-        draft = Draft(master := course.master(ASSIGNMENT))
-        words = " ".join(cell.source for cell in master.released.cells).split()
-        for student in range(2000):
-            for name in master.functions:
-                draft.write(name, f"{rng.choice(functions)[name]}  # {student}")
-            draft.write("written-evidence", " ".join(rng.choices(words, k=120)))
+        master = course.master(ASSIGNMENT)
+        for student in range(1, max(SIZES) + 1):
+            draft = mixed_work(master, styles, rng) if student % 10 else Draft(master).solve()
             folder = course.path("submitted", ASSIGNMENT, str(student))
             folder.mkdir(parents=True)
             (folder / master.path.name).write_bytes(bytes(draft))
-        wall, processor = time.perf_counter(), time.process_time()
-        similar(ASSIGNMENT)
-        wall, processor = time.perf_counter() - wall, time.process_time() - processor
-        print(f"{wall:.1f} s, of which processor time {processor:.1f} s")
+            if student in SIZES:
+                print(f"{student:,} submissions: {measure(course.root)}", flush=True)
 
 
 if __name__ == "__main__":

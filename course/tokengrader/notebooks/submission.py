@@ -55,12 +55,11 @@ def find_notebook(folder: Path, master: Master, max_mb: int) -> tuple[Path, Subm
             problems.append(str(problem))
     if not notebooks:
         raise NotGradable(problems[0] if problems else "No file was handed in. Ask for it again.")
+    if len(candidates) == 1:
+        return candidates[0], Submission(notebooks[candidates[0]], [])
     chosen = max(notebooks, key=lambda path: effort(notebooks[path], master))
-    flags = []
-    if len(candidates) > 1:
-        detail = f"of {len(candidates)} files, {printable(chosen.name)} has the most answers"
-        flags.append(Flag("several-notebooks", detail))
-    return chosen, Submission(notebooks[chosen], flags)
+    detail = f"of {len(candidates)} files, {printable(chosen.name)} has the most answers"
+    return chosen, Submission(notebooks[chosen], [Flag("several-notebooks", detail)])
 
 
 def likeliest(cells: list[Cell], masters: Iterable[Master]) -> Master | None:
@@ -71,7 +70,9 @@ def likeliest(cells: list[Cell], masters: Iterable[Master]) -> Master | None:
 
 def _read_own(path: Path, master: Master, max_mb: int) -> list[Cell]:
     cells = read_cells(path, max_mb)
-    if _likeness(cells, master) > len(master.functions) / 2:
+    half = len(master.functions) / 2
+    # The labels nearly always tell, and then no code has to be parsed.
+    if len(master.answer_labels & _labels(cells)) > half or _likeness(cells, master) > half:
         return cells
     found = likeliest(cells, [master, *_other_masters(master)])
     if found is master:
@@ -89,10 +90,13 @@ def _other_masters(master: Master) -> Iterable[Master]:
             continue  # another assignment's trouble
 
 
+def _labels(cells: list[Cell]) -> set[str]:
+    return {label for cell in cells for label in (cell.grade_id, cell.id)}
+
+
 def _likeness(cells: list[Cell], master: Master) -> int:
-    labels = {label for cell in cells for label in (cell.grade_id, cell.id)}
     defined = {name for cell in cells if cell.is_code for name in functions_in(cell.source)}
-    return len(master.answer_labels & (labels | defined))
+    return len(master.answer_labels & (_labels(cells) | defined))
 
 
 def effort(cells: list[Cell], master: Master) -> tuple[int, int]:

@@ -14,10 +14,10 @@ if TYPE_CHECKING:
 Assignment = Annotated[str, typer.Argument(metavar="ASSIGNMENT", help="Such as 02-bpe.")]
 
 
-def this_course() -> "Course":
+def this_course(*, upgrading: bool = False) -> "Course":
     from tokengrader.stores.folder import CONFIG_FILE, Course
 
-    return Course.open(enclosing_folder(Path(), CONFIG_FILE) or Path.cwd())
+    return Course.open(enclosing_folder(Path(), CONFIG_FILE) or Path.cwd(), upgrading=upgrading)
 
 
 def sandbox_if_possible() -> bool:

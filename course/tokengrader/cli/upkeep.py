@@ -6,6 +6,8 @@ import typer
 
 from tokengrader.cli.common import Assignment, this_course
 
+CLUSTERS_SHOWN, NAMES_SHOWN = 10, 30  # in the terminal; the page has them all
+
 
 def similar(assignment: Assignment) -> None:
     """Show work that matches the solutions or other work. It takes no points."""
@@ -19,6 +21,12 @@ def similar(assignment: Assignment) -> None:
     )
     output = course.path("autograded", ".") / f"{assignment}-similar.html"
     write_atomically(output, page.encode(errors="backslashreplace"))
+    for students, matches_master in pairs.clusters[:CLUSTERS_SHOWN]:
+        source = "the course's answer" if matches_master else "one another"
+        names = ", ".join(students[:NAMES_SHOWN])
+        if len(students) > NAMES_SHOWN:
+            names += f" and {len(students) - NAMES_SHOWN} more"
+        typer.echo(f"{len(students)} of {pairs.compared} match {source}: {names}")
     for student, problem in unread.items():
         typer.echo(f"Not compared: {student}: {problem}", err=True)
     typer.echo(f"Submissions: {len(course.students(assignment))}. Similar pairs: {len(pairs)}.")
@@ -31,7 +39,7 @@ def upgrade(
     """Take new chapters and corrections. Your edits and grades stay."""
     from tokengrader.course import upgrade
 
-    changed, kept = upgrade.upgrade(this_course(), dry_run=dry_run)
+    changed, kept = upgrade.upgrade(this_course(upgrading=not dry_run), dry_run=dry_run)
     for name in changed:
         typer.echo(f"{'Would write' if dry_run else 'Wrote'} {name}")
     for edit in kept:

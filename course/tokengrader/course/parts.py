@@ -41,11 +41,13 @@ def merge(name: str, base: Hashes, mine: bytes, new: bytes) -> tuple[bytes, list
             for k in edited
         ]
         return _take_cells(mine, new, taken) if taken else mine, kept
+    if name == CONFIG_FILE and want.items() <= have.items() and len(want) >= len(base):
+        return mine, ["added settings"]
     if name == CONFIG_FILE and base and base.items() <= have.items():
         lines, ours = mine.decode("utf-8-sig").splitlines(), new.decode().splitlines()
         end = [i for i, line in enumerate(lines) if _is_code(line)][len(base) - 1] + 1
         added = "".join(f"{line}\n" for line in lines[end:] if _is_code(line) or line not in ours)
-        return mine if base == want else new + added.encode(), ["added settings"]
+        return new + added.encode(), ["added settings"]
     return mine, ["the whole file" + (" (our correction is not taken)" if base != want else "")]
 
 

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from tokencourse.errors import CourseError
 from tokencourse.files import write_atomically
+from tokengrader.course.ignored import with_our_rules
 from tokengrader.course.parts import RECORD, record
 from tokengrader.course.release import PRACTICE, release
 from tokengrader.exercises.secret import SECRET_FILE
@@ -23,8 +24,6 @@ COPIED = [
     "nbgrader_config.py",
     "environment.yml",
 ]
-PRIVATE = ["submitted/", "autograded/", "feedback/", "exchange/", "gradebook.db*", SECRET_FILE]
-PRIVATE += ["adjustments.csv", "roster.csv"]
 
 
 def template_folder() -> Path:
@@ -64,7 +63,8 @@ def _fill(folder: Path, sources: list[str]) -> None:
             shutil.copyfile(original, copy)
     (folder / SECRET_FILE).touch(mode=0o600)
     (folder / SECRET_FILE).write_text(secrets.token_hex(16) + "\n")
-    (folder / ".gitignore").write_text("".join(f"/{name}\n" for name in PRIVATE))
+    # By the secret's own line, grading knows that the course had one, should the file be lost.
+    (folder / ".gitignore").write_bytes(with_our_rules(f"/{SECRET_FILE}\n".encode()))
     (folder / RECORD).write_bytes(record(shipped_files()))
     course = Course.open(folder)
     for name in course.assignments():

@@ -1,4 +1,8 @@
-"""Bring a course folder up to the installed course: work out every change, then make them all."""
+"""Bring a course folder up to the installed course: work out every change, then make them all.
+
+After `kill -9` nothing is put back, since the instructor may have edited a file since. The next
+upgrade merges the files as they are then.
+"""
 
 import json
 import shutil
@@ -9,39 +13,52 @@ from pathlib import Path
 
 from tokencourse.errors import CourseError
 from tokencourse.files import write_atomically
-from tokengrader.course.parts import FIRST_RELEASE, RECORD, hashes, merge, record
+from tokengrader.course.ignored import with_our_rules
+from tokengrader.course.parts import FIRST_RELEASE, RECORD, Hashes, hashes, merge, record
 from tokengrader.course.release import PRACTICE, generate, register
-from tokengrader.course.template import PRIVATE, shipped_files, template_folder
-from tokengrader.exercises.secret import SECRET_FILE
-from tokengrader.stores.folder import Course
+from tokengrader.course.template import shipped_files, template_folder
+from tokengrader.notebooks import released_text
+from tokengrader.stores.folder import UPGRADE_MARKERS, Course
 
-UNDO = ".upgrade-undo.json"
+UNFINISHED = UPGRADE_MARKERS[0]
 Files = dict[str, bytes]
 
 
 def upgrade(course: Course, *, dry_run: bool = False) -> tuple[list[str], list[str]]:
     """Return the files that change, and the instructor's edits that stay."""
-    root = course.root
-    if (root / UNDO).exists() and dry_run:
-        raise CourseError("An upgrade was cut short. Run `tokengrader upgrade` to finish it.")
+    root, shipped = course.root, shipped_files()
     with ExitStack() as locks:
         for name in [] if dry_run else course.assignments():
             locks.enter_context(course.lock(name))
-        _undo(root)
-        files, kept = _merged(root, shipped := shipped_files())
+        is_resumed = not dry_run and any((root / name).exists() for name in UPGRADE_MARKERS)
+        if is_resumed:
+            _delete_half_written_files(root)
+        files, kept = _merged(root, shipped)
         chapters = sorted({name.split("/")[1] for name in files if name.startswith("source/")})
-        files |= _releases(root, files, chapters) | {RECORD: record(shipped)}
-        files |= _ignore_list(root)
+        releases = _releases(root, files, chapters)
+        files |= _text_record(root, releases) | releases | {RECORD: record(shipped)}
+        files[".gitignore"] = with_our_rules(_read(root / ".gitignore") or b"")
         changes = {name: new for name, new in files.items() if new != _read(root / name)}
-        if changes and not dry_run:
-            _apply(root, changes, chapters)
+        if is_resumed or (changes and not dry_run):
+            _apply(root, changes, shipped, chapters)
     return sorted(changes), kept
+
+
+def _delete_half_written_files(root: Path) -> None:
+    """nbgrader would release a half-written copy of a master, with its solutions."""
+    for folder in ("source", "release"):
+        for path in (root / folder).rglob(".*.partial"):
+            path.unlink()
+
+
+def _made_from(root: Path) -> dict[str, Hashes]:
+    return dict(json.loads(_read(root / RECORD) or FIRST_RELEASE.read_bytes()))
 
 
 def _merged(root: Path, shipped: Files) -> tuple[Files, list[str]]:
     files, kept, name = {}, list[str](), RECORD
     try:
-        base = json.loads(_read(root / RECORD) or FIRST_RELEASE.read_bytes())
+        base = _made_from(root)
         deleted = {Path(old).parent for old in base if not (root / old).parent.exists()}
         for name, new in shipped.items():
             if (mine := _read(root / name)) is not None:
@@ -57,13 +74,12 @@ def _merged(root: Path, shipped: Files) -> tuple[Files, list[str]]:
     return files, kept
 
 
-def _ignore_list(root: Path) -> Files:
-    """Return the .gitignore that `init` wrote, with the private files that are new since."""
-    lines = (_read(root / ".gitignore") or b"").splitlines()
-    private = [f"/{name}".encode() for name in PRIVATE]
-    missing = [name for name in private if name not in lines]
-    is_ours = f"/{SECRET_FILE}".encode() in lines
-    return {".gitignore": b"\n".join([*lines, *missing, b""])} if is_ours and missing else {}
+def _text_record(root: Path, releases: Files) -> Files:
+    """Return the record of released text, with the notebooks that go and those that come."""
+    names = [name for name in releases if name.endswith(".ipynb")]
+    notebooks = [_read(root / name) or b"" for name in names] + [releases[name] for name in names]
+    content = released_text.with_releases(root / "source", notebooks)
+    return {f"source/{released_text.FILE_NAME}": content}
 
 
 def _releases(root: Path, files: Files, chapters: list[str]) -> Files:
@@ -89,33 +105,45 @@ def _releases(root: Path, files: Files, chapters: list[str]) -> Files:
     return released
 
 
-def _apply(root: Path, changes: Files, chapters: list[str]) -> None:
-    before = {name: (root / name).read_bytes().hex() for name in changes if (root / name).exists()}
+def _apply(root: Path, changes: Files, shipped: Files, chapters: list[str]) -> None:
+    """Write the changes. After any failure that Python sees, put every file back."""
+    before = {name: _read(root / name) for name in [UNFINISHED, *changes]}
     handler = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
-        write_atomically(root / UNDO, json.dumps(dict.fromkeys(changes) | before).encode())
-        for name, content in changes.items():
-            write_atomically(root / name, content)
-        course = Course.open(root)
+        write_atomically(root / UNFINISHED, b"Run `tokengrader upgrade` to finish the upgrade.\n")
+        _write(root, changes, shipped)
+        course = Course.open(root, upgrading=True)
         for chapter in chapters:
             register(course, course.master(chapter))
-        (root / UNDO).unlink()
+    except BaseException:
+        _put_back(root, before)
+        raise
     finally:
-        _undo(root)
         signal.signal(signal.SIGTERM, handler)
+    for name in UPGRADE_MARKERS:
+        (root / name).unlink(missing_ok=True)
 
 
-def _undo(root: Path) -> None:
-    """Put back the files of an upgrade that did not finish, if there was one."""
-    for name, old in json.loads(_read(root / UNDO) or "{}").items():
+def _write(root: Path, changes: Files, shipped: Files) -> None:
+    made_from = _made_from(root)
+    for name, content in changes.items():
+        write_atomically(root / name, content)
+        # After a kill, the next upgrade must compare each file with the version that it has.
+        if name in shipped and RECORD in changes:
+            made_from[name] = hashes(name, shipped[name])
+            write_atomically(root / RECORD, json.dumps(made_from).encode())
+
+
+def _put_back(root: Path, before: dict[str, bytes | None]) -> None:
+    """Undo the writes, the last first, so that a kill in here leaves an unfinished upgrade."""
+    for name, old in reversed(before.items()):
         if old is not None:
-            write_atomically(root / name, bytes.fromhex(old))
+            write_atomically(root / name, old)
             continue
         (root / name).unlink(missing_ok=True)
         for folder in (root / name).parents:
             if folder.is_dir() and not any(folder.iterdir()):
                 folder.rmdir()
-    (root / UNDO).unlink(missing_ok=True)
 
 
 def _read(path: Path) -> bytes | None:

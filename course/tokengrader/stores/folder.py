@@ -31,6 +31,8 @@ __all__ = ["CONFIG_FILE", "QUIET", "Course"]
 
 # nbgrader narrates every step. The commands report what matters themselves.
 QUIET = logging.Logger("tokengrader", logging.CRITICAL + 1)
+# `upgrade` keeps the first of these while it writes. An earlier version may have left the second.
+UPGRADE_MARKERS = (".upgrade-unfinished", ".upgrade-undo.json")
 
 
 @dataclass(frozen=True)
@@ -38,12 +40,17 @@ class Course:
     config: Config
 
     @classmethod
-    def open(cls, root: Path) -> "Course":
+    def open(cls, root: Path, *, upgrading: bool = False) -> "Course":
         root = root.resolve()
         if not (root / CONFIG_FILE).is_file():
             raise CourseError(
                 f"{root} is not a course folder: it has no {CONFIG_FILE}. Change to your course "
                 "folder, or make one with `tokengrader init DIR`."
+            )
+        if not upgrading and any((root / name).exists() for name in UPGRADE_MARKERS):
+            raise CourseError(
+                f"An upgrade of {root} has not finished. Run `tokengrader upgrade` there to finish "
+                "it. Your edits stay."
             )
         config = Config({"CourseDirectory": {"root": str(root)}})
         for folder in [*map(Path, reversed(jupyter_config_path())), root]:

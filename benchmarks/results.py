@@ -59,8 +59,8 @@ def python(code: Path, folder: Path, *arguments: str) -> Run:
 
 def grade_some(peer: Path, root: Path) -> Course:
     """Every second one has a known mistake."""
-    make = f"import pathlib, tokengrader.course.template as t; t.init(pathlib.Path(), ['{ASSIGNMENT}'])"
-    python(peer, root, "-c", make)
+    imports = "import pathlib, tokengrader.course.template as template"
+    python(peer, root, "-c", f"{imports}; template.init(pathlib.Path.cwd(), [{ASSIGNMENT!r}])")
     with (root / CONFIG_FILE).open("a") as config:
         config.write(POLICY)
     course = Course.open(root)

@@ -235,8 +235,9 @@ def test_a_lost_secret_stops_the_command(tmp_path):
 
 
 def test_the_policy_gives_the_points_of_grade_and_takes_a_late_penalty(tmp_path):
+    rules = {"written-evidence": "drop", "merge_pair": "drop", "count_pairs": 17}
     settings = f"""
-c.Policy.exercises = {{"{BPE}": {{"written-evidence": "drop", "merge_pair": "drop", "count_pairs": 17}}}}
+c.Policy.exercises = { ({BPE: rules}) }
 c.Policy.late_percent = 10
 c.Policy.grace_minutes = 15
 c.Policy.free_days = 1

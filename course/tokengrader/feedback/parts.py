@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Container
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -43,19 +44,29 @@ class Part:
         return self.score is not None and self.score < round(self.points, 2)
 
 
-def graded_cells(state: SubmissionState) -> list[NotebookNode]:
+def graded_cells(
+    state: SubmissionState, exercises: Container[str] | None = None
+) -> list[NotebookNode]:
+    """Return the autograded notebook's cells: all of them, or those of some exercises."""
     if not state.marks:
         return []
-    # The record vouches for this file, so skip nbformat's checks, which take most of the time.
-    return list(json.loads(state.autograded.read_bytes(), object_hook=_node)["cells"])
+    # The record vouches for this file, so skip nbformat's reader, which takes far longer.
+    cells = json.loads(state.autograded.read_bytes())["cells"]
+    if exercises is not None:
+        labels = (cell["metadata"].get("nbgrader", {}).get("grade_id", "") for cell in cells)
+        cells = [c for c, name in zip(cells, labels, strict=True) if exercise_of(name) in exercises]
+    return [_node(cell) for cell in cells]
 
 
-def _node(fields: dict[str, Any]) -> NotebookNode:
-    """A notebook stores text as a list of lines."""
-    for key in fields.keys() & {"source", "text", "text/plain", "text/html", "image/png"}:
-        if isinstance(fields[key], list):
-            fields[key] = "".join(fields[key])
-    return NotebookNode(fields)
+def _node(cell: dict[str, Any]) -> NotebookNode:
+    """A notebook's file stores text as lists of lines."""
+    for output in cell.get("outputs", []):
+        if "text" in output:
+            output["text"] = "".join(output["text"])
+        for kind, content in output.get("data", {}).items():
+            output["data"][kind] = content if isinstance(content, str) else "".join(content)
+    cell["source"], cell["metadata"] = "".join(cell["source"]), NotebookNode(cell["metadata"])
+    return NotebookNode(cell)
 
 
 def parts_of(cells: list[NotebookNode], submission: ScoredSubmission) -> list[Part]:
@@ -93,7 +104,7 @@ def _drop_unscaled_points(test: NotebookNode) -> None:
     """A verdict's first line has the master's points. The page gives those that count."""
     for output in test.outputs:
         if "text" in output:
-            output.text = without_points(output.text)
+            output["text"] = without_points(output["text"])
 
 
 def agreeing_with(mark: float | None, maximum: float, comment: str) -> str:

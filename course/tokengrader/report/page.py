@@ -5,10 +5,12 @@ from pathlib import Path
 
 from tokencourse.errors import CourseError
 from tokencourse.files import write_atomically
-from tokengrader.feedback.parts import graded_cells, parts_of
+from tokengrader.feedback.parts import Part, graded_cells, parts_of
+from tokengrader.notebooks.master import exercise_of
 from tokengrader.pages import render
 from tokengrader.report import charts, summary
 from tokengrader.results.assignments import AssignmentResults
+from tokengrader.results.scores import ScoredSubmission
 from tokengrader.similar.matching import similar_work
 from tokengrader.stores.folder import Course
 from tokengrader.times import show_deadline
@@ -35,9 +37,23 @@ def write_report(course: Course, results: AssignmentResults, output: Path) -> No
         exercises=list(difficulty.itertuples()),
         mistakes=summary.mistakes(results),
         numbers={submission: number for number, submission in enumerate(graded, start=1)},
-        parts=lambda submission: parts_of(graded_cells(submission.state), submission),
+        parts=_parts_to_show,
         feedback_path=lambda submission: Path(*submission.state.feedback.parts[-4:]).as_posix(),
         show_deadline=show_deadline,
         base64=lambda content: b64encode(content).decode(),
     )
     write_atomically(output, page.encode(errors="backslashreplace"))
+
+
+def _parts_to_show(submission: ScoredSubmission) -> list[Part]:
+    """Return the exercises that lost points, wait for a marker or have a comment."""
+    # Only they are shown, so the rest of the notebook need not be built.
+    scoring, marks = submission.scoring, submission.state.marks
+    commented = set(map(exercise_of, marks.comments if marks else []))
+    wanted = {
+        name
+        for name, worth in scoring.worth.items()
+        if name in commented or submission.by_exercise.get(name, 0) < round(worth, 2)
+    }
+    wanted -= set(scoring.waived)
+    return parts_of(graded_cells(submission.state, wanted), submission) if wanted else []

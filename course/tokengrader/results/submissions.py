@@ -58,7 +58,8 @@ def _state(
     elif not record or not _is_whole(record, notebook, marks):
         record = GradingRecord(Status.NOT_GRADED, "Run `tokengrader grade`.")
     elif _tests_have_changed(record, tests_and_grader, course):
-        withheld = marks and record.has_grade and _changed_points(notebook, master, marks)
+        may_have_new_points = record.has_grade and record.fingerprint.tests != tests_and_grader[0]
+        withheld = marks and may_have_new_points and _changed_points(notebook, master, marks)
         record, is_outdated = withheld or record, not withheld
     replaced = _replaced_attempt(marks, hashes) if marks else ""
     counted = marks if record.has_grade else None
@@ -83,7 +84,7 @@ def _is_whole(record: GradingRecord, notebook: Path, marks: SubmissionMarks | No
     return (
         all(scores.get(mark.grade_id) == mark.earned for mark in record.marks)
         and notebook.is_file()
-        and fingerprint.digest(notebook.read_text("utf-8", "replace")) == record.notebook
+        and fingerprint.has_digest(notebook.read_text("utf-8", "replace"), record.notebook)
     )
 
 

@@ -37,6 +37,17 @@ def digest(*parts: object) -> str:
     return hashlib.sha256(ascii(parts).encode()).hexdigest()
 
 
+def has_digest(text: str, expected: str) -> bool:
+    """Tell whether `digest(text)` is as expected, and do it fast for a notebook's JSON.
+
+    `ascii` takes most of the time of reading a class. On such text, it only does these escapes.
+    """
+    escaped = text.replace("\\", "\\\\").encode("ascii", "backslashreplace")
+    escaped = escaped.replace(b"\n", b"\\n").replace(b"'", b"\\'")
+    quick = hashlib.sha256(b"('%b',)" % escaped).hexdigest()
+    return expected == quick or expected == digest(text)
+
+
 def submission_hash(folder: Path) -> str:
     """Hash the student's own files. A corrected time does not make another submission."""
     return submission_hashes(folder)[0]

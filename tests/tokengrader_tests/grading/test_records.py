@@ -1,5 +1,9 @@
 """Records that users have stored must open in every later release. Never edit FORMAT_1."""
 
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tokengrader.stores.fingerprint import digest, has_digest
 from tokengrader.stores.records import RECORD_FILE, Status, read_record, write_record
 
 FORMAT_1 = """{
@@ -30,3 +34,8 @@ def test_a_damaged_record_counts_as_none(tmp_path):
     for damaged in (FORMAT_1[:100], "[]", '{"format": 1}', ""):
         (tmp_path / RECORD_FILE).write_text(damaged)
         assert read_record(tmp_path) is None
+
+
+@given(st.text("a\\'\"\n\r\t\x7fé好😀"))
+def test_the_quick_check_of_a_notebook_agrees_with_its_stored_hash(text):
+    assert has_digest(text, digest(text)) and not has_digest(f"{text} ", digest(text))

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 
 from tokengrader.lms.grades.layout import ClassList, Participant
-from tokengrader.lms.names import letters_of
+from tokengrader.lms.names import folder_name, letters_of
 from tokengrader.lms.origin import Lms, Origin
 from tokengrader.people.identity import FOLDER, LOGIN, UNSTATED, Id, Identity, lms_kind, spellings
 from tokengrader.people.roster import column_kinds, identity_in, refuse_rounded_ids
@@ -15,7 +15,9 @@ from tokengrader.stores.hand_ins import HandIn
 def identity_of_work(work: HandIn) -> Identity:
     origin, folder = work.origin, Id.of(UNSTATED, work.student)
     if not origin or origin.lms is Lms.PLAIN:
-        name = origin.name if origin else work.student
+        # A folder that the instructor has renamed or copied goes by its own name.
+        is_as_collected = origin and _is_folder_of(origin.name, work.student)
+        name = origin.name if origin and is_as_collected else work.student
         return Identity("" if "@" in name else name, (folder, Id.of(UNSTATED, name)))
     name = "" if origin.is_anonymous else origin.name
     number = Id(lms_kind(origin.lms, work.assignment), origin.id)
@@ -25,6 +27,11 @@ def identity_of_work(work: HandIn) -> Identity:
     if origin.lms is Lms.BLACKBOARD:
         return Identity(name, (folder, Id.of(LOGIN, origin.id)))
     return Identity(name, (folder,) if origin.is_anonymous else (folder, number))
+
+
+def _is_folder_of(name: str, folder: str) -> bool:
+    """`collect` makes a name safe, and numbers it if it is taken."""
+    return bool(re.fullmatch(rf"{re.escape(folder_name(name))}(-\d+)?", folder))
 
 
 def identity_of_student(student: RegisteredStudent) -> Identity:

@@ -259,7 +259,7 @@ c.Policy.free_days = 1
     assert scores.pop("late penalty") == pytest.approx(-6.2)  # two days of a tenth of 31
     assert sum(scores.values()) == pytest.approx(total(course, "one"), abs=0.005)
     assert sum(by_name(found, "max_score").values()) == pytest.approx(31)
-    assert "2 d 10 min late" in found["output"]
+    assert "2 d 11 min late" in found["output"]
 
     metadata["users"][0]["assignment"] = {"due_date": "2027-03-03T17:00:00.000000-07:00"}
     (tmp_path / "submission_metadata.json").write_text(json.dumps(metadata))

@@ -160,6 +160,11 @@ def test_work_by_several_routes_makes_one_row():
     assert Class(work, CANVAS).table() == {"S1": 80, "s2": 0, "s3": 0}
 
 
+def test_a_copied_folder_goes_by_its_own_name():
+    work = {plain("s1"): 90, HandIn("s2", ONE, plain("s1").origin): 80}
+    assert Class(work).table() == {"s1": 90, "s2": 80}
+
+
 def test_canvass_test_student_is_left_out():
     roster = f'{CANVAS}"Student, Test",99,0a1b2c,A'
     work = {canvas("memberfirst", 11): 90, canvas("studenttest", 99): 5}

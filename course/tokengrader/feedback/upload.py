@@ -73,7 +73,7 @@ def _not_final(result: PersonResult) -> str:
 def _personal_files(results: AssignmentResults) -> Iterator[FeedbackFile]:
     taken: set[str] = set()
     for result in results.listed:
-        if result.total is None:
+        if result.why_not_final:
             yield FeedbackFile(result.label, why_left_out=_not_final(result))
             continue
         is_folder = result.label in results.term.people.folders_of(result.person)

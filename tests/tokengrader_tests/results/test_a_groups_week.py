@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 import shutil
 from contextlib import chdir
 from pathlib import Path
@@ -81,9 +82,11 @@ def test_canvas_and_our_table_get_each_members_own_result(course):
 
 
 def test_a_reason_reaches_only_its_person_and_the_staff(course):
-    with_reasons = [name for name, page in feedback("plain").items() if b"PRIVATE" in page]
-    assert with_reasons == [f"s1/{BPE}-feedback.html"]
-    assert b"PRIVATE-THREE" not in feedback("plain")[with_reasons[0]]
+    pages = feedback("plain").items()
+    reasons = [
+        (name[:2], reason) for name, page in pages for reason in re.findall(rb"PRIVATE-\w+", page)
+    ]
+    assert reasons == [("s1", b"PRIVATE-ONE"), ("s3", b"PRIVATE-THREE")]
     assert not any(b"PRIVATE" in content for content in feedback("canvas").values())
     shared = text_of(course.path("feedback", BPE, "team1-11") / "bpe.html")
     assert "PRIVATE" not in shared and "30 of 44 points" in shared

@@ -32,6 +32,9 @@ c.Autograde.autograde_preprocessors = [
 ]
 c.GenerateFeedback.exporter_class = "tokengrader.grading.feedback.FeedbackExporter"
 
+# A function that fails only because it calls a wrong one keeps its points.
+c.Judge.carry_marks = True
+
 # Settings that you may want:
 # c.Bundle.address = "https://..."  # where Colab can fetch the students' zip
 # c.Policy.due = {"02-bpe": "2027-03-01 17:00 Europe/London"}

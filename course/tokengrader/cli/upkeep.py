@@ -39,6 +39,7 @@ def upgrade(
 ) -> None:
     """Take new chapters and corrections. Your edits and grades stay."""
     from tokengrader.course import upgrade
+    from tokengrader.course.template import CARRY_MARKS
 
     changed, kept = upgrade.upgrade(this_course(upgrading=not dry_run), dry_run=dry_run)
     if not dry_run:
@@ -48,6 +49,12 @@ def upgrade(
     for edit in kept:
         typer.echo(f"Your edit stays: {edit}")
     typer.echo(f"Files that {'would change' if dry_run else 'changed'}: {len(changed)}.")
+    if "carry_marks" not in this_course().config.Judge:
+        typer.echo(
+            "New courses let a function keep its points if it fails only by calling a wrong one. "
+            f"To do so here, add `{CARRY_MARKS}` to nbgrader_config.py, and grade again. Scores "
+            "can only rise."
+        )
 
 
 def _upgrade_gradebook() -> None:

@@ -14,8 +14,9 @@ from tokengrader.course.ignored import with_our_rules
 from tokengrader.course.parts import RECORD, record
 from tokengrader.course.release import PRACTICE, release
 from tokengrader.exercises.secret import SECRET_FILE
-from tokengrader.stores.folder import Course
+from tokengrader.stores.folder import CONFIG_FILE, Course
 
+CARRY_MARKS = "c.Judge.carry_marks = True"
 GLOSSARY = "book/glossary.md"
 COPIED = [
     "course/lessons",
@@ -33,11 +34,16 @@ def template_folder() -> Path:
 
 
 def shipped_files() -> dict[str, bytes]:
-    """Return every file that `init` can copy, by its path in a course folder."""
+    """Return the files that `upgrade` brings up to date, by their paths in a course folder.
+
+    A setting that changes scores is on in a new course, and only offered to an existing one.
+    """
     root = template_folder()
     paths = (p for name in ["source", *COPIED] for p in [root / name, *(root / name).rglob("*")])
     files = {path.relative_to(root).as_posix(): path for path in paths if path.is_file()}
-    return {n: p.read_bytes() for n, p in files.items() if "/." not in n and "/__" not in n}
+    shipped = {n: p.read_bytes() for n, p in files.items() if "/." not in n and "/__" not in n}
+    line = CARRY_MARKS.encode()
+    return shipped | {CONFIG_FILE: shipped[CONFIG_FILE].replace(line, b"# " + line)}
 
 
 def init(folder: Path, assignments: Sequence[str] = ()) -> Course:

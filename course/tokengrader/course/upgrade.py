@@ -63,7 +63,8 @@ def _merged(root: Path, shipped: Files) -> tuple[Files, list[str]]:
         for name, new in shipped.items():
             if (mine := _read(root / name)) is not None:
                 files[name], edits = merge(name, base.get(name, {}), mine, new)
-                kept += [f"{name}: {edit}" for edit in edits]
+                if mine != _read(template_folder() / name):  # else it is as `init` copies it
+                    kept += [f"{name}: {edit}" for edit in edits]
             elif name not in base and Path(name).parent not in deleted:
                 files[name] = new
     except (ValueError, KeyError, TypeError, AttributeError) as error:

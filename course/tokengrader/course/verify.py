@@ -29,7 +29,9 @@ def verify(course: Course, assignment: str) -> None:
     passed = course.path("autograded", ".") / f".{assignment}.verified"
     code = [cell.source for cell in master.notebook.cells if cell.cell_type == "code"]
     with chdir(course.root):  # where the course secret is
-        state = digest(code, sandboxed, tests_hash(master, limits), grader_hash(master)).encode()
+        state = digest(
+            code, sandboxed, tests_hash(master, course.config), grader_hash(master)
+        ).encode()
         with suppress(OSError):
             if passed.read_bytes() == state:
                 return

@@ -14,6 +14,7 @@ from tokencourse.files import write_atomically
 from tokengrader.course.bundle import files_under
 from tokengrader.exercises.secret import SECRET_FILE, course_secret
 from tokengrader.gradescope.points import policy_lines
+from tokengrader.judge.carry import carries_marks
 from tokengrader.judge.limits import Limits
 from tokengrader.judge.marking import rehearse
 from tokengrader.notebooks.master import Master
@@ -41,6 +42,7 @@ def write_autograder(course: Course, assignment: str, path: Path, **settings: ob
     files |= {name: staff[name] for name in staff if "/template/" not in name}
     values = sorted(limits.trait_values(config=True).items())
     config = [f"c.Limits.{name} = {value}" for name, value in values]
+    config.append(f"c.Judge.carry_marks = {carries_marks(course.config)}")
     config += policy_lines(read_policy(course), assignment)
     installed = sorted({library.name for library in metadata.distributions() if library.name})
     texts = {

@@ -17,6 +17,7 @@ from tokengrader.errors import NotGradable
 from tokengrader.exercises.verdict import without_points
 from tokengrader.gradescope.budget import memory_ceiling, shrinking
 from tokengrader.gradescope.points import read_lateness
+from tokengrader.judge.carry import carries_marks
 from tokengrader.judge.limits import Limits
 from tokengrader.judge.marking import CellScore, rehearse
 from tokengrader.judge.process import Confinement
@@ -60,7 +61,13 @@ def results(source: Path, submission: Path) -> dict[str, Any]:
     with shrinking(
         limits, started + 0.9 * seconds - time.monotonic(), megabytes, stops=16
     ) as fitted:
-        judgement = judge(notebook, master, replace(confinement, limits=fitted), around)
+        judgement = judge(
+            notebook,
+            master,
+            replace(confinement, limits=fitted),
+            around,
+            carry_marks=carries_marks(course.config),
+        )
     for flag in found.flags + flags + judgement.flags:
         print(f"Flag {flag.kind}: {printable(flag.detail, 500)}")  # only staff see stdout
     policy = Policy(config=course.config)
@@ -84,6 +91,8 @@ def _test(mark: CellScore, scoring: Scoring, shown: str | None, hidden: str) -> 
     score, maximum = scoring.cell_score(mark.grade_id, mark.earned, mark.points)
     is_rescaled = (score, maximum) != (mark.earned, mark.points)
     text = without_points(mark.text) if is_rescaled else mark.text
+    if shown is not None and mark.carried_past:
+        shown = f"{shown}\n{mark.text}"
     return {
         "name": mark.grade_id,
         "score": round(score, 4),

@@ -13,7 +13,6 @@ from tokencourse.files import write_atomically
 from tokengrader.errors import GraderFault, NotGradable
 from tokengrader.grading.manual_marks import withdraw_scores
 from tokengrader.grading.migration import protect_marks
-from tokengrader.judge.limits import Limits
 from tokengrader.notebooks.submission import NBGRADER_FILES, files_in
 from tokengrader.notebooks.text import writable
 from tokengrader.stores.fingerprint import fingerprint
@@ -81,7 +80,7 @@ def _record_no_grade(
     course: Course, assignment: str, student: str, status: Status, why: str
 ) -> None:
     folder = course.path("submitted", assignment, student)
-    hashes = fingerprint(folder, course.master(assignment), Limits(config=course.config))
+    hashes = fingerprint(folder, course.master(assignment), course.config)
     write_record(course.path("autograded", assignment, student), GradingRecord(status, why, hashes))
 
 

@@ -50,11 +50,12 @@ class Rebuild(NbGraderPreprocessor):  # type: ignore[misc]
 
 class Judge(NbGraderPreprocessor):  # type: ignore[misc]
     sandbox = Bool(True, help="Run students' code in a sandbox.").tag(config=True)
+    carry_marks = Bool(False, help="Test again past a fault in a callee.").tag(config=True)
 
     def preprocess(self, nb: NotebookNode, resources: Resources) -> tuple[NotebookNode, Resources]:
         confinement = Confinement(Limits(parent=self), self.sandbox, resources["course"])
         master, surroundings = read_master(resources["source"]), resources["surroundings"]
-        judgement = judge(nb, master, confinement, surroundings)
+        judgement = judge(nb, master, confinement, surroundings, carry_marks=self.carry_marks)
         names = resources["nbgrader"]
         with Gradebook(names["db_url"]) as gradebook:
             submitted = gradebook.find_submission_notebook(
@@ -107,7 +108,7 @@ class SubmissionExporter(NotebookExporter):
 
     def _rebuild(self, resources: Resources) -> tuple[Any, Any]:
         master = read_master(resources["source"])
-        hashes = fingerprint(resources["submitted"], master, Limits(parent=self))
+        hashes = fingerprint(resources["submitted"], master, self.config)
         exporter: NotebookExporter = self
         text, resources = exporter.from_notebook_node(new_notebook(), resources)
         self._found = {name: resources[name] for name in ("flags", "surroundings")}

@@ -35,9 +35,12 @@ class CellScore:
     points: float
     message: str = ""
     verdict: Verdict | None = None
+    carried_past: str = ""  # the faulty functions that were replaced to earn these points
 
     @property
     def text(self) -> str:
+        if self.carried_past and not self.verdict:
+            return carried_note(self.carried_past, self.earned == self.points)
         return "\n".join(filter(None, [self.message, str(self.verdict or "")]))
 
     def outputs(self) -> list[NotebookNode]:
@@ -47,6 +50,13 @@ class CellScore:
         data = NotebookNode({"text/plain": repr(self.earned)})
         score = NotebookNode(output_type="execute_result", data=data, metadata={})
         return [printed(self.text + "\n"), NotebookNode(score, execution_count=None)]
+
+
+def carried_note(callees: str, has_passed: bool) -> str:
+    start = f"Fix {callees}. This was tested again with the course's own {callees}"
+    if has_passed:
+        return f"{start}, and passed. That mistake costs you nothing here."
+    return f"{start}, and that try counts. It has a fault of its own as well."
 
 
 class StudentError(Exception):

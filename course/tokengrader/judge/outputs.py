@@ -68,7 +68,7 @@ class Screen:
                     self.room -= OVERHEAD + len(text[-8000:])
                 case ["display", dict(forms)]:
                     outputs.append(self._display(forms))
-        return outputs + [printed(CUT)] * cut
+        return [*outputs, printed(CUT)] if cut else outputs
 
     def _print(self, outputs: list[NotebookNode], stream: str, text: str) -> None:
         self.room -= len(text.encode())

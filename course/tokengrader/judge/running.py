@@ -44,10 +44,10 @@ class Runner:
         self._session, self._exercises = session, set(master.functions)
         self._failures: list[Failure] = []
 
-    def run_own(self, source: str) -> list[NotebookNode]:
-        """Run a cell that the student wrote in, and return its outputs."""
+    def run_own(self, source: str, only: list[Statement] | None = None) -> list[NotebookNode]:
+        """Run a cell that the student wrote in, or some statements of it. Return its outputs."""
         self.code.add_written_module(source)
-        statements, skipped, was_stopped = parse_cell(source).statements, {}, False
+        statements, skipped, was_stopped = only or parse_cell(source).statements, {}, False
         with self._session.cell(source) as outputs:
             for statement in statements:
                 if reason := self._why_skip(statement):

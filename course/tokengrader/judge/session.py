@@ -24,7 +24,7 @@ class Session:
         self, setup: Sequence[str], confinement: Confinement, files: Mapping[str, bytes] = {}
     ) -> None:
         self.limits = confinement.limits
-        self._setup, self._confinement = setup, confinement
+        self._setup, self._confinement, self._files = setup, confinement, files
         self._screen = Screen(self.limits)
         self._completed: list[Request] = [("files", files)]
         self._stops: list[NotebookNode] = []  # in the current cell
@@ -54,6 +54,16 @@ class Session:
         """Run one statement of the open cell, and return its error."""
         reply = self._step(("statement", statement.text, statement.line, is_last), seconds)
         return reply if isinstance(reply, Raised) else _as_raised(reply)
+
+    def use_stand_ins(self, source: str, functions: Sequence[str]) -> None:
+        """Let these functions of `source` replace the student's. Do it before their code runs."""
+        reply = self._step(("stand-ins", source, functions))
+        raised = reply if isinstance(reply, Raised) else _as_raised(reply)
+        if raised and self._spent < self.limits.submission_seconds:
+            raise GraderFault(
+                f"The master's {', '.join(functions)} could not be loaded: {raised.message}. A "
+                "solution can use only the set-up cell's names and those of other code cells."
+            )
 
     def _step(self, request: Request, seconds: float | None = None) -> Any:
         """Return the worker's reply, or the error of a stop. A new worker repeats each step."""
@@ -92,6 +102,13 @@ class Session:
         except WorkerStopped:
             self.close()
             raise
+
+    def successor(self) -> "Session":
+        """End this session, and return an empty one with the same files and the time that is left."""
+        self.close()
+        session = Session(self._setup, self._confinement, self._files)
+        session._spent = self._spent
+        return session
 
     @property
     def spent(self) -> float:

@@ -9,6 +9,7 @@ from tokencourse.checks.explain import is_unsolved, printable
 from tokencourse.checks.outcome import Outcome, Raised
 from tokencourse.checks.results import Results
 from tokengrader.judge.advice import Adviser
+from tokengrader.judge.carry import Carrier
 from tokengrader.judge.marking import CellScore, Marker
 from tokengrader.judge.process import Confinement
 from tokengrader.judge.running import ANYTHING, SHORT_SECONDS, Failure, Runner, undefined_name
@@ -34,12 +35,14 @@ def judge(
     master: Master,
     confinement: Confinement,
     surroundings: Surroundings | None = None,
+    *,
+    carry_marks: bool = False,
 ) -> Judgement:
     """Run and mark `notebook`, which must come from `rebuild`, and fill in its outputs."""
     setup = [cell.source for cell in master.cells(Role.SETUP)]
     surroundings = surroundings or Surroundings()
     with closing(Session(setup, confinement, surroundings.files)) as session:
-        return _Trial(master, session, surroundings).run(notebook)
+        return _Trial(master, session, surroundings).run(notebook, carry_marks)
 
 
 class _Trial:
@@ -57,7 +60,7 @@ class _Trial:
         self.errors: dict[str, Failure | Raised] = {}  # the first that each function ran into
         self.own_code = list(surroundings.modules.values())
 
-    def run(self, notebook: NotebookNode) -> Judgement:
+    def run(self, notebook: NotebookNode, carry_marks: bool) -> Judgement:
         for cell in code_in_running_order(notebook):
             self.run_cell(cell)
         if self.failing():
@@ -66,9 +69,12 @@ class _Trial:
             self.test_again(exercise)
         marks = {name: self.with_causes(self.marks[name]) for name in self.tests}
         flags = self.flags()
-        # Points and flags are now fixed, whatever the student's code does from here on.
+        # This try's points and the flags are now fixed, whatever the student's code does from here on.
         adviser = Adviser(self.session, self.master.functions, self.results, self.reached)
         marks = {name: adviser.with_advice(mark) for name, mark in marks.items()}
+        if carry_marks and self.failing():
+            loose = {results.name for results in self.results.values() if results.loose_type}
+            marks = Carrier(self.master, notebook, marks, self.reached, loose).carry(self.session)
         for cell in notebook.cells:
             if role_of(cell) is Role.TEST:
                 cell.outputs = marks[grade_id(cell)].outputs()
@@ -141,7 +147,8 @@ class _Trial:
             return Outcome(problem=f"was not called, since {name} is not defined: {cause}")
         if outcome.stopped:
             runner.stopped.add(name)
-            runner.stops += [f"{name} {outcome.problem}"] * (cpu_seconds is None)
+            if cpu_seconds is None:  # missing a test's own budget is no reason for a flag
+                runner.stops.append(f"{name} {outcome.problem}")
         if outcome.raised:
             missing = undefined_name(outcome.raised)
             if cause := self.undefined(missing, name):
@@ -203,7 +210,9 @@ class _Trial:
                 error = self.first_error(exercise) or ""
                 if isinstance(error, Raised):
                     error = printable(f"{error.classes[0]}: {error.message}")
-                detail = " ".join([f"{exercise} lost points", *[f"after {error}."] * bool(error)])
+                detail = (
+                    f"{exercise} lost points after {error}" if error else f"{exercise} lost points"
+                )
                 flags.append(Flag("surroundings", " ".join([detail.rstrip(".") + ".", *notes])))
         return flags
 
@@ -213,7 +222,7 @@ class _Trial:
         flags = []
         for verdict in (mark.verdict for mark in self.marks.values() if mark.verdict):
             reached = self.reached.get(verdict.exercise, set())
-            used = names.tokenizer_libraries(reached) * verdict.from_scratch
+            used = names.tokenizer_libraries(reached) if verdict.from_scratch else []
             if used := used + names.course_code(reached - provided):
                 flags.append(Flag("library-call", f"{verdict.exercise} uses {used[0]}"))
         return flags

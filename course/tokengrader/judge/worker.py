@@ -17,6 +17,7 @@ import re
 import signal
 import subprocess
 import sys
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import astuple
 from pathlib import Path
@@ -103,6 +104,17 @@ class Publisher(DisplayPublisher):
 
 class Shell(InteractiveShell):
     cell_name = "<cell>"
+    stand_ins: Mapping[str, object] = {}  # right functions, which the student's cannot replace
+
+    def load_stand_ins(self, source: str, functions: list[str]) -> BaseException | None:
+        names = dict(self.user_ns)  # as the set-up left them
+        try:
+            exec(source, names)
+            self.stand_ins = {name: names[name] for name in functions}
+        except Exception as error:
+            return error
+        self.user_ns.update(self.stand_ins)
+        return None
 
     def start_cell(self, code: str, text_room: int, display_room: int) -> None:
         OUTPUTS.start(text_room, display_room)
@@ -130,6 +142,7 @@ class Shell(InteractiveShell):
                     self.loop_runner(running)
                 else:
                     running.send(None)  # it awaits nothing, so this runs it to its end
+        self.user_ns.update(self.stand_ins)
         error: BaseException | None = result.error_before_exec or result.error_in_exec
         return error
 
@@ -197,8 +210,9 @@ def answer(shell: Shell, request: tuple[Any, ...], payload: bytes) -> object:
         return call(shell, payload, *arguments)
     if kind in ("program", "lines", "edit"):
         return EDITS.answer(shell, kind, arguments, payload)
-    if kind == "statement":
-        error = shell.run_statement(*arguments)
+    if kind in ("statement", "stand-ins"):
+        run: Any = shell.run_statement if kind == "statement" else shell.load_stand_ins
+        error = run(*arguments)
         return error and [part[:500] for part in astuple(describe_error(error, None))]
     if kind == "end":
         shell.fire_cell_events()

@@ -7,6 +7,7 @@ from tokencourse.errors import CourseError
 from tokencourse.files import enclosing_folder
 from tokengrader.course.template import template_folder
 from tokengrader.errors import NotGradable
+from tokengrader.judge.carry import carries_marks
 from tokengrader.judge.limits import Limits
 from tokengrader.judge.marking import CellScore
 from tokengrader.judge.process import Confinement
@@ -82,7 +83,13 @@ def check(path: Path, course: Course, sandboxed: bool) -> CheckResult:
         )
     notebook, _ = rebuild(cells, master)
     confinement = Confinement(limits, sandboxed, course.root)
-    judgement = judge(notebook, master, confinement, Surroundings.of(path))
+    judgement = judge(
+        notebook,
+        master,
+        confinement,
+        Surroundings.of(path),
+        carry_marks=carries_marks(course.config),
+    )
     return CheckResult(master, judgement.marks, judgement.flags)
 
 

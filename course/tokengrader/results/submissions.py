@@ -6,7 +6,6 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from tokengrader.judge.limits import Limits
 from tokengrader.notebooks.master import Master
 from tokengrader.results.untied_marks import tie_in_memory
 from tokengrader.stores import fingerprint
@@ -34,7 +33,7 @@ def read_states(
 ) -> dict[str, SubmissionState]:
     """Return every submission, or one, by student id. A grade for other files counts as none."""
     master, marks = course.master(assignment), read_marks(course, assignment, student)
-    tests = fingerprint.tests_hash(master, Limits(config=course.config))
+    tests = fingerprint.tests_hash(master, course.config)
     current = tests, fingerprint.grader_hash(master)
     students = [student] if student else course.students(assignment)
     return {name: _state(course, master, name, marks.get(name), current) for name in students}

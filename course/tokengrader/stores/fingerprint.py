@@ -10,8 +10,11 @@ from itertools import accumulate
 from pathlib import Path
 from typing import NamedTuple
 
+from traitlets.config import Config
+
 from tokengrader.errors import GraderFault, NotGradable
 from tokengrader.exercises.secret import course_secret
+from tokengrader.judge.carry import carries_marks
 from tokengrader.judge.limits import Limits
 from tokengrader.judge.sandbox import STAFF_PACKAGE, STUDENT_PACKAGE
 from tokengrader.notebooks.master import Master, Role, grade_id, points_of
@@ -29,8 +32,8 @@ class Fingerprint(NamedTuple):
     grader: str
 
 
-def fingerprint(folder: Path, master: Master, limits: Limits) -> Fingerprint:
-    return Fingerprint(submission_hash(folder), tests_hash(master, limits), grader_hash(master))
+def fingerprint(folder: Path, master: Master, config: Config) -> Fingerprint:
+    return Fingerprint(submission_hash(folder), tests_hash(master, config), grader_hash(master))
 
 
 def digest(*parts: object) -> str:
@@ -78,16 +81,14 @@ def _nbgrader_hashes(folder: Path) -> dict[Path, str]:
     return {Path(name): _file_hash(folder / name) for name in present}
 
 
-def tests_hash(master: Master, limits: Limits) -> str:
-    """Hash the test cells, points, secret and limits. Prose and comments regrade nobody."""
+def tests_hash(master: Master, config: Config) -> str:
+    """Hash the test cells, points, secret and settings. Prose and comments regrade nobody."""
     code = [_parsed(source.encode())[0] for source in _test_code(master)]
     points = [(grade_id(cell), points_of(cell)) for cell in master.notebook.cells if grade_id(cell)]
-    return digest(
-        code,
-        points,
-        course_secret(master.path.parent),
-        sorted(limits.trait_values(config=True).items()),
-    )
+    settings = sorted(Limits(config=config).trait_values(config=True).items())
+    if carries_marks(config):  # the solutions then take part in the tests
+        code += [_parsed(cell.source.encode())[0] for cell in master.cells(Role.SOLUTION)]
+    return digest(code, points, course_secret(master.path.parent), settings)
 
 
 def grader_hash(master: Master) -> str:

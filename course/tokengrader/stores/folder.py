@@ -61,6 +61,9 @@ class Course:
             Limits(config=config)
         except TraitError as error:
             raise CourseError(f"{error} Fix c.Limits in {root / CONFIG_FILE}.") from None
+        for name, value in config.get("Judge", {}).items():
+            if not isinstance(value, bool):
+                raise CourseError(f"Set c.Judge.{name} to True or False in {root / CONFIG_FILE}.")
         return cls._with_gradebook_url(config)
 
     @classmethod

@@ -13,7 +13,7 @@ from tokengrader.notebooks.flags import Flag
 from tokengrader.stores.fingerprint import Fingerprint
 
 RECORD_FILE = "grading.json"
-FORMAT = 2  # format 1 lacks `used_secret` and `modules`
+FORMAT = 3  # format 2 lacks `carried_past`, and format 1 also `used_secret` and `modules`
 
 
 class Status(StrEnum):

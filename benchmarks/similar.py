@@ -20,6 +20,7 @@ from tokengrader.notebooks.master import Master
 ASSIGNMENT = "02-bpe"
 STYLES = Path(__file__).parents[1] / "tests/styles" / ASSIGNMENT
 SIZES = [625, 1250, 2500, 5000]
+TARGET_SIZE, TARGET_MB = 2500, 500
 OPERATORS = ["+", "-", "*", "//", "%", "<", "and", "or"]
 
 
@@ -37,15 +38,15 @@ def mixed_work(master: Master, styles: list[dict[str, str]], rng: random.Random)
     return draft.write("written-evidence", " ".join(rng.choices(words, k=120)))
 
 
-def measure(root: Path) -> str:
+def measure(root: Path) -> tuple[float, float]:
+    """Return the seconds by the clock, and the peak memory in MB."""
     command = [sys.executable, "-m", "tokengrader.cli", "similar", ASSIGNMENT]
     start = time.perf_counter()
     process = subprocess.Popen(command, cwd=root, stdout=subprocess.DEVNULL)
     _, status, usage = os.wait4(process.pid, 0)
     if status:
         sys.exit("tokengrader similar failed.")
-    clock, processor = time.perf_counter() - start, usage.ru_utime + usage.ru_stime
-    return f"{clock:.1f} s, processor time {processor:.1f} s, {usage.ru_maxrss / 1024:.0f} MB"
+    return time.perf_counter() - start, usage.ru_maxrss / 1024
 
 
 def main() -> None:
@@ -59,7 +60,10 @@ def main() -> None:
             folder.mkdir(parents=True)
             (folder / master.path.name).write_bytes(bytes(draft))
             if student in SIZES:
-                print(f"{student:,} submissions: {measure(course.root)}", flush=True)
+                seconds, megabytes = measure(course.root)
+                print(f"{student:,} submissions: {seconds:.1f} s, {megabytes:.0f} MB", flush=True)
+                if student == TARGET_SIZE and megabytes > TARGET_MB:
+                    sys.exit(f"The target of {TARGET_MB} MB is missed.")
 
 
 if __name__ == "__main__":

@@ -62,7 +62,6 @@ def test_pruning_strands_no_piece():
     assert reference.unreachable_pieces(build_ranks(bytes(range(256)), kept)) == []
 
 
-@pytest.mark.skipif(not hasattr(trainers, "ParityBpeTrainer"), reason="needs tokenizers 0.23")
 @pytest.mark.parametrize("seed", range(10))
 def test_parity_merges_are_those_of_tokenizers(seed):
     """The library breaks ties in its own way, so the frequencies are too varied to tie."""

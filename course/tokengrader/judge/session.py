@@ -104,7 +104,7 @@ class Session:
             raise
 
     def successor(self) -> "Session":
-        """End this session, and return an empty one with the same files and the time that is left."""
+        """End this session. Return an empty one, with the same files and the time that is left."""
         self.close()
         session = Session(self._setup, self._confinement, self._files)
         session._spent = self._spent

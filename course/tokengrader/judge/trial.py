@@ -69,7 +69,7 @@ class _Trial:
             self.test_again(exercise)
         marks = {name: self.with_causes(self.marks[name]) for name in self.tests}
         flags = self.flags()
-        # This try's points and the flags are now fixed, whatever the student's code does from here on.
+        # This try's points and the flags are now fixed, whatever the student's code does next.
         adviser = Adviser(self.session, self.master.functions, self.results, self.reached)
         marks = {name: adviser.with_advice(mark) for name, mark in marks.items()}
         if carry_marks and self.failing():

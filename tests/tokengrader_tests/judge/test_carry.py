@@ -89,7 +89,7 @@ def test_a_later_exercise_stands_in_only_for_a_real_attempt():
     trainer = solved().cell("train_bpe").source
     through_encoder = trainer.replace("merge_pair(", "(lambda w, p: encode_word(w, [p]))(")
     assert through_encoder != trainer
-    slip = before("encode_word", "if len(args[0]) > 3:\n    return args[0]")
+    slip = before("encode_word", "if len(args[1]) == 1:\n    return args[0]")
     draft = solved().write("train_bpe", through_encoder)
     assert judged(draft.write("encode_word", slip))[0].keys() == {"encode_word"}
     assert "train_bpe" in judged(draft.write("encode_word", "def encode_word(*_): pass"))[0]

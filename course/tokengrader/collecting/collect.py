@@ -21,12 +21,16 @@ from tokengrader.notebooks.reading import Cell, read_cells
 from tokengrader.notebooks.submission import likeliest
 from tokengrader.people.folders import FolderNames
 from tokengrader.people.sources import ListIndex
+from tokengrader.policy.adjustments import ADJUSTMENTS_FILE, AdjustmentKind
+from tokengrader.policy.rules import Term
 from tokengrader.policy.screens import update_screens
+from tokengrader.policy.settings import has_late_plugin
 from tokengrader.policy.term import read_term
 from tokengrader.results.unmatched import why_unmatched
 from tokengrader.stores.attempts import AttemptStore
 from tokengrader.stores.class_lists import class_list_file, read_class_list
 from tokengrader.stores.folder import Course
+from tokengrader.stores.hand_ins import HandIn
 from tokengrader.times import parse_zone
 
 
@@ -72,9 +76,9 @@ def collect(
         _refuse_another_assignment(course, assignment, download.attempts)
         if class_list:
             _keep_class_list(class_list, class_list_file(course, assignment), download.attempts)
+        elif download.lms is Lms.MOODLE:
+            _refuse_older_worksheet(course, assignment)
         placed = _place_all(course, assignment, download.attempts, scratch)
-        if not class_list and download.lms is Lms.MOODLE:
-            _note_older_worksheet(course, assignment, placed)
         try:
             _review(course, assignment, placed)
         except CourseError as problem:
@@ -102,7 +106,9 @@ def _place_all(
     course: Course, assignment: str, attempts: list[Attempt], scratch: Path
 ) -> list[Placed]:
     submitted = course.path("submitted", ".")
-    names = FolderNames(submitted, assignment, [attempt.origin for attempt in attempts])
+    list_file = class_list_file(course, assignment)
+    groups = ListIndex(read_class_list(list_file)) if list_file.exists() else None
+    names = FolderNames(submitted, assignment, [attempt.origin for attempt in attempts], groups)
     by_student, placed = defaultdict(list), []
     for attempt in attempts:
         by_student[names.folder_of(attempt.origin)].append(attempt)
@@ -116,13 +122,13 @@ def _place_all(
     return placed
 
 
-def _note_older_worksheet(course: Course, assignment: str, placed: list[Placed]) -> None:
-    if class_list_file(course, assignment).exists():
-        for each in placed:
-            if each.outcome in (CollectStatus.NEW, CollectStatus.REPLACED):
-                each.notes.append(
-                    "newer than the worksheet: give `--worksheet` again if it is late"
-                )
+def _refuse_older_worksheet(course: Course, assignment: str) -> None:
+    has_penalty = course.config.get("Policy", {}).get("late_percent") or has_late_plugin(course)
+    if has_penalty and class_list_file(course, assignment).exists():
+        raise CourseError(
+            "The worksheet that you gave before cannot say who is late in a newer download. "
+            "Download it again from Moodle, and add `--worksheet FILE`."
+        )
 
 
 def _review(course: Course, assignment: str, placed: list[Placed]) -> None:
@@ -134,8 +140,17 @@ def _review(course: Course, assignment: str, placed: list[Placed]) -> None:
         strangers = [owner for owner in term.people.owners(work) if not owner.is_enrolled]
         if strangers and not term.people.group_of(work):
             each.notes.append(why_unmatched(term, strangers[0], work))
+        if each.outcome is not CollectStatus.UNCHANGED:
+            each.notes.extend(_lines_to_check(term, work))
     if course.has_graded_work(assignment):
         update_screens(course, term, assignment)
+
+
+def _lines_to_check(term: Term, work: HandIn) -> Iterator[str]:
+    """These adjustments were written before this attempt came, and now hold for it too."""
+    for kind in (AdjustmentKind.DAYS_LATE, AdjustmentKind.SCORE):
+        if any(term.adjustment(owner, work.assignment, kind) for owner in term.people.owners(work)):
+            yield f"its `{kind}` line in {ADJUSTMENTS_FILE} still counts: check it"
 
 
 def _begin(course: Course, assignment: str) -> None:

@@ -26,11 +26,13 @@ def _page(
 ) -> str:
     cells = graded_cells(submission.state) if submission else []
     others = [c for c in cells if role_of(c) is Role.OTHER and NOT_RUN_BY_STUDENT not in c.metadata]
+    sender = submission and (results.term.people.group_of(submission.work) or submission.student)
     return render(
         "feedback.html",
         results=results,
         submission=submission,
         result=result,
+        sender=sender,
         is_open=bool(submission and results.is_open(submission)),
         parts=parts_of(cells, submission) if submission else [],
         others=[c for c in others if c.cell_type == "code" or c.id.startswith("student-")],

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from tokengrader.lms.names import folded, folder_name, unused
 from tokengrader.lms.origin import Lms, Origin
+from tokengrader.people.sources import ListIndex
 from tokengrader.stores.attempts import AttemptStore
 
 # A folder that was made under anonymous grading serves that assignment only.
@@ -17,7 +18,14 @@ Sender = tuple[Lms, str]
 
 
 class FolderNames:
-    def __init__(self, submitted: Path, assignment: str, newcomers: Iterable[Origin]) -> None:
+    def __init__(
+        self,
+        submitted: Path,
+        assignment: str,
+        newcomers: Iterable[Origin],
+        groups: ListIndex | None = None,
+    ) -> None:
+        self._groups = groups
         self.notes: dict[str, str] = {}  # by folder, wherever a person should check our choice
         self._lms_sources = {path.name: set[Lms]() for path in submitted.glob("[!.]*")}
         self._taken = {folded(folder) for folder in self._lms_sources}
@@ -34,16 +42,25 @@ class FolderNames:
         # The members of a group that is graded individually share an attachment number.
         self._uses = Counter(origin.order for origin in newcomers)
         for origin in newcomers:
-            if _sender_here(origin) not in self._here:
+            if self._sender_here(origin) not in self._here:
                 self._remember(self._linked(origin) or self._choose(origin), origin, is_here=True)
 
     def folder_of(self, origin: Origin) -> str:
-        return self._here[_sender_here(origin)]
+        return self._here[self._sender_here(origin)]
+
+    def _sender_here(self, origin: Origin) -> Sender:
+        """Return who sent this, within one assignment."""
+        if origin.lms is not Lms.CANVAS:
+            return origin.lms, origin.id
+        if self._groups and (members := self._groups.group(origin)):
+            return origin.lms, f"group {members[0].group}"  # any member's id may be on its work
+        # An anonymous id can look like a user's.
+        return origin.lms, f"anon {origin.id}" if origin.is_anonymous else origin.id
 
     def _remember(self, folder: str, origin: Origin, is_here: bool) -> None:
         self._lms_sources.setdefault(folder, set()).add(origin.lms)
         if is_here:
-            self._here[_sender_here(origin)] = folder
+            self._here[self._sender_here(origin)] = folder
         if is_here and origin.lms is Lms.CANVAS:
             self._attachments[origin.order].append((folder, origin))
         if not (origin.is_anonymous or folder.startswith(_ANONYMOUS_FOLDERS.get(origin.lms, ()))):
@@ -82,12 +99,6 @@ class FolderNames:
         if folder != wanted:
             self.notes[folder] = f"taken to be someone other than {wanted}, whose name is alike"
         return folder
-
-
-def _sender_here(origin: Origin) -> Sender:
-    """Within one assignment. An anonymous Canvas id can look like a user's."""
-    is_hidden = origin.lms is Lms.CANVAS and origin.is_anonymous
-    return origin.lms, f"anon {origin.id}" if is_hidden else origin.id
 
 
 def _sender_anywhere(origin: Origin) -> Sender:

@@ -6,7 +6,7 @@ from itertools import groupby
 
 from tokencourse.errors import CourseError
 from tokengrader.lms.grades.layout import ClassList, Participant
-from tokengrader.lms.names import letters_of
+from tokengrader.lms.names import folded, letters_of
 from tokengrader.lms.origin import Lms
 from tokengrader.people.doubts import Doubts, kinds_that_rule_out, resembles
 from tokengrader.people.identity import (
@@ -49,15 +49,17 @@ class People:
         self._listed: dict[Participant, Person] = {}
         self._rows: dict[PersonAt, Participant] = {}
         self._listed_groups: dict[PersonAt, str] = {}
+        self._members_by_group: dict[str, dict[str, dict[Person, None]]] = defaultdict(dict)
         self._owners: dict[HandIn, list[Person]] = {}
         self._groups: dict[HandIn, str] = {}
         self._work: defaultdict[PersonAt, list[HandIn]] = defaultdict(list)
         self._folders: defaultdict[Person, dict[str, None]] = defaultdict(dict)
+        self._claimed: list[tuple[str, str, Person]] = []  # the roster's place, folder and owner
         self._doubts, self._maybe_groups = Doubts(), set[HandIn]()
 
         self._enrol(rosters)
         self._in_a_roster = set(self.everybody)
-        indexes = self._add_lists(class_lists)
+        indexes = self._add_lists(class_lists, hand_ins)
         listed = set(self.everybody)
         self._add_work(hand_ins, indexes, {student.id: student for student in registered})
         for work in hand_ins:
@@ -70,6 +72,7 @@ class People:
             if id.value.isdigit() and id.value.startswith("0")
         }
         self._refuse_lost_zeros(rosters)
+        self._refuse_unused_folders(hand_ins)
 
     @property
     def everybody(self) -> list[Person]:
@@ -124,14 +127,17 @@ class People:
         # Somebody whom only unmatched work suggests stands for the people that it may belong to.
         return list(dict.fromkeys(each for person in found for each in person.may_be or [person]))
 
-    def groups_named(self, text: str, assignment: str) -> list[HandIn]:
-        """Return the work of the groups that have this name, or a folder named after it."""
-        return [
-            work
-            for work, group in self._groups.items()
-            if work.assignment == assignment
-            and (letters_of(text) == letters_of(group) or text == self._groups_folder(work))
+    def groups_named(self, text: str, assignment: str) -> list[list[Person]]:
+        """Return the members of each group that has this name, or a folder named after it."""
+        groups = self._members_by_group.get(assignment, {})
+        names = [name for name in groups if folded(name) == folded(text)]
+        names = names or [name for name in groups if letters_of(name) == (letters_of(text) or None)]
+        names = names or [
+            name
+            for work, name in self._groups.items()
+            if work.assignment == assignment and text == self._groups_folder(work)
         ]
+        return [list(groups[name]) for name in names]
 
     def with_leading_zeros(self, text: str) -> tuple[str, Person] | None:
         """Return an id that a spreadsheet would have turned into this number, and its person."""
@@ -145,22 +151,29 @@ class People:
             people = self._identify([line.identity for line in lines])
             for line, person in zip(lines, people, strict=True):
                 for folder in line.folders:
+                    self._claimed.append((line.place, folder, person))
                     self._directory.index(Id(FOLDER, folder), person)
                     self._directory.index(Id.of(UNSTATED, folder), person)
                 if lines is rosters[-1]:
                     person.is_enrolled = True
                     person.name = line.identity.name or person.name
 
-    def _add_lists(self, lists: Sequence[tuple[str, ClassList]]) -> Mapping[str, list[ListIndex]]:
+    def _add_lists(
+        self, lists: Sequence[tuple[str, ClassList]], hand_ins: Sequence[HandIn]
+    ) -> Mapping[str, list[ListIndex]]:
         indexes: dict[str, list[ListIndex]] = defaultdict(list)
         for assignment, listed in lists:
-            people = self._identify(identities_in(listed, assignment))
+            index = ListIndex(listed)
+            folders = _folders_by_row(index, assignment, hand_ins)
+            people = self._identify(identities_in(listed, assignment, folders))
             for participant, person in zip(listed.participants, people, strict=True):
                 self._listed[participant] = person
                 self._rows[person, assignment] = participant
-                if participant.group and listed.lms is Lms.CANVAS:
-                    self._listed_groups[person, assignment] = participant.group
-            indexes[assignment].insert(0, ListIndex(listed))  # the newest first
+                if group := participant.group:
+                    self._members_by_group[assignment].setdefault(group, {})[person] = None
+                if group and listed.lms is Lms.CANVAS:
+                    self._listed_groups[person, assignment] = group
+            indexes[assignment].insert(0, index)  # the newest first
         return indexes
 
     def _add_work(
@@ -243,6 +256,31 @@ class People:
                         "spreadsheet has dropped the leading zeros. Format the column as text, "
                         "and type them again."
                     )
+
+    def _refuse_unused_folders(self, hand_ins: Sequence[HandIn]) -> None:
+        owners = defaultdict(set)
+        for work in hand_ins:
+            owners[folded(work.student)].update(self._owners[work])
+        for place, folder, person in self._claimed:
+            if folded(folder) not in owners:
+                raise CourseError(
+                    f"{place} names the folder {folder!r}, but submitted/ has no work under that "
+                    "name. Fix the spelling, or remove it."
+                )
+            if person not in owners[folded(folder)]:
+                raise CourseError(
+                    f"{place} names the folder {folder!r}, but the LMS's ids show that its work is "
+                    "somebody else's. Remove it, or correct the id in that line."
+                )
+
+
+def _folders_by_row(
+    index: ListIndex, assignment: str, hand_ins: Sequence[HandIn]
+) -> dict[Participant, str]:
+    """Return where each Moodle participant's work is, since the roster may claim that folder."""
+    works = (work for work in hand_ins if work.assignment == assignment and work.lms is Lms.MOODLE)
+    rows = ((index.participant(work.origin), work.student) for work in works if work.origin)
+    return {row: folder for row, folder in rows if row}
 
 
 def _worksheets(indexes: list[ListIndex]) -> list[ListIndex]:

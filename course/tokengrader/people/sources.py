@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Mapping
 
 from tokengrader.lms.grades.layout import ClassList, Participant
 from tokengrader.lms.names import folder_name, letters_of
@@ -39,13 +40,16 @@ def identity_of_student(student: RegisteredStudent) -> Identity:
     return Identity(student.name, tuple(Id.of(UNSTATED, value) for value in values if value))
 
 
-def identities_in(listed: ClassList, assignment: str) -> list[Identity]:
-    """Return the identity of each participant."""
+def identities_in(
+    listed: ClassList, assignment: str, folders: Mapping[Participant, str]
+) -> list[Identity]:
+    """Return the identity of each participant. `folders` says where the work of some is."""
     kinds, identities = column_kinds(listed.sheet, listed.id_columns), []
     for participant in listed.participants:
         details = identity_in(participant.row, kinds)
         number = Id(lms_kind(listed.lms, assignment), participant.id)
-        identity = Identity(participant.name, (number, *details.ids), details.aliases)
+        folder = [Id(FOLDER, folders[participant])] if participant in folders else []
+        identity = Identity(participant.name, (number, *details.ids, *folder), details.aliases)
         refuse_rounded_ids(identity, listed.sheet.place(participant.row))
         identities.append(identity)
     return identities

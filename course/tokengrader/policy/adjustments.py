@@ -10,7 +10,7 @@ from tokengrader.people import People, Person
 from tokengrader.people.roster import ROSTER_FILE
 from tokengrader.policy.scoring import Scoring
 from tokengrader.sheets.numbers import is_rounded_id, parse_small_number, without_decimals
-from tokengrader.sheets.reading import SheetKind, TextFile, parse_sheet
+from tokengrader.sheets.reading import SheetKind, SheetRow, TextFile, parse_sheet
 from tokengrader.times import parse_deadline, show_deadline
 
 ADJUSTMENTS_FILE = "adjustments.csv"
@@ -48,6 +48,14 @@ class Adjustment(NamedTuple):
 Adjustments = dict[tuple[Person, str], list[Adjustment]]  # by person and assignment
 
 
+class _Line(NamedTuple):
+    row: SheetRow
+    assignment: str
+    adjustment: Adjustment
+    people: list[Person]
+    is_for_group: bool
+
+
 def _is_line(cells: list[str]) -> bool:
     has_kind = any(_kind_name(cell) in list(AdjustmentKind) for cell in cells)
     filled = len(list(filter(None, cells)))
@@ -71,19 +79,50 @@ def parse_adjustments(
     """Return every line's adjustment, or stop with the problem of each line that has one."""
     if not file.text.strip():
         return {}
-    sheet, found, problems = parse_sheet(file, _SHEET), Adjustments(), []
+    sheet, lines, problems = parse_sheet(file, _SHEET), [], {}
     for row in sheet.body:
         cells = {title: sheet.cell(row, title) for title in COLUMNS}
         try:
             assignment = _assignment(cells["assignment"], assignments)
             new = _adjustment(cells, due.get(assignment), scoring_of(assignment))
-            for person in _people(people, cells["student"], assignment):
-                _add(found.setdefault((person, assignment), []), new)
+            lines.append(
+                _Line(row, assignment, new, *_people(people, cells["student"], assignment))
+            )
         except CourseError as problem:
-            problems.append(f"{sheet.place(row)}: {problem}")
+            problems[row] = problem
+    personal, found = Adjustments(), Adjustments()
+    for line in sorted(lines, key=lambda line: line.is_for_group):
+        try:
+            _apply(line, found, personal, people)
+        except CourseError as problem:
+            problems[line.row] = problem
     if problems:
-        raise CourseError("\n".join(problems))
+        rows = [row for row in sheet.body if row in problems]
+        raise CourseError("\n".join(f"{sheet.place(row)}: {problems[row]}" for row in rows))
     return found
+
+
+def _apply(line: _Line, found: Adjustments, personal: Adjustments, people: People) -> None:
+    """Points add up. Of any other kind, a member's own line replaces the group's."""
+    new = line.adjustment
+    for person in line.people:
+        key = person, line.assignment
+        own_kinds = {adjustment.kind for adjustment in personal.get(key, [])}
+        if not line.is_for_group:
+            personal.setdefault(key, []).append(new)
+        elif new.kind in own_kinds - {AdjustmentKind.POINTS}:
+            continue
+        elif new.kind is AdjustmentKind.DAYS_LATE and _would_cancel_extension(new, own_kinds):
+            raise CourseError(
+                f"This would cancel the extension of {people.label(person)}. Add a `days late` "
+                "line for that member, counted from their own date."
+            )
+        _add(found.setdefault(key, []), new)
+
+
+def _would_cancel_extension(days_late: Adjustment, own_kinds: set[AdjustmentKind]) -> bool:
+    is_extended = AdjustmentKind.EXTENSION in own_kinds and AdjustmentKind.EXCUSED not in own_kinds
+    return is_extended and days_late.amount > 0
 
 
 def _add(own: list[Adjustment], new: Adjustment) -> None:
@@ -102,8 +141,10 @@ def _assignment(text: str, assignments: Sequence[str]) -> str:
     )
 
 
-def _people(people: People, cell: str, assignment: str) -> list[Person]:
-    """Return the one person whom the line names, or the members of the group that it names."""
+def _people(people: People, cell: str, assignment: str) -> tuple[list[Person], bool]:
+    """Return the person or the members of the group that the line names, and if it is a group."""
+    if not cell:
+        raise CourseError("The student is missing. Name one on every line.")
     text = without_decimals(cell.removeprefix("'"))
     found, groups = people.named(text), people.groups_named(text, assignment)
     padded, its_owner = people.with_leading_zeros(text) or ("", None)
@@ -113,8 +154,10 @@ def _people(people: People, cell: str, assignment: str) -> list[Person]:
             f"{text!r} is what a spreadsheet makes of {original}. Format the column as text and "
             "type the id again, or write a login or a name."
         )
+    if len(groups) > 1:
+        raise CourseError(f"{text!r} matches several groups. Write the name as the LMS does.")
     if groups and not found:
-        return list(dict.fromkeys(member for work in groups for member in people.owners(work)))
+        return groups[0], True
     if groups:
         raise CourseError(f"{text!r} is a group, and a student too. Write a line for each login.")
     if not found:
@@ -126,7 +169,7 @@ def _people(people: People, cell: str, assignment: str) -> list[Person]:
     if len(found) > 1:
         who = ", ".join(map(people.label, found))
         raise CourseError(f"{text!r} matches several students ({who}). Write an id or a login.")
-    return found
+    return found, False
 
 
 def _kind_name(text: str) -> str:

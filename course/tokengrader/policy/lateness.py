@@ -93,8 +93,12 @@ def _measured(term: Term, person: Person, work: HandIn) -> Lateness:
         return Lateness(unmeasured="timestamp.txt holds no time")
     if work.is_marked_late:
         return Lateness(unmeasured=f"marked late by {work.lms.title()}, which gives no time")
-    if work.lms is Lms.MOODLE and (row := term.people.row_of(person, work.assignment)):
+    if work.lms is not Lms.MOODLE:
+        return Lateness()
+    if row := term.people.row_of(person, work.assignment):
         return _by_worksheet(term, person, work.assignment, row.status)
+    if term.penalises_lateness:
+        return Lateness(unmeasured="perhaps late: only `collect --worksheet FILE` can tell")
     return Lateness()
 
 

@@ -67,7 +67,7 @@ class AssignmentResults:
             )
         if term.penalises_lateness and self._lacks_worksheet():
             warnings.append(
-                "Moodle's download does not say who is late, so no penalty is taken. Collect "
+                "Moodle's download does not say who is late, so no result is final. Collect "
                 f"{name} again with `--worksheet FILE`."
             )
         if term.penalises_lateness and name not in term.due and self._has_times():

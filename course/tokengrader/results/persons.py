@@ -113,10 +113,10 @@ def _whose_work(term: Term, person: Person, assignment: str) -> str:
     """Return why we cannot tell which work is this person's, or nothing if we can."""
     works = term.people.work_of(person, assignment)
     if len(works) > 1:
-        folders = " and ".join(work.student for work in works)
+        folders = " and ".join(f"{work.student}/{assignment}" for work in works)
         return f"Handed in as {folders}. Move one out of submitted/, or set a `score`."
     if others := list(islice(term.people.work_that_may_be(person, assignment), 3)):
-        folders = " or ".join(work.student for work in others)
+        folders = " or ".join(dict.fromkeys(work.student for work in others))
         cure = how_to_match(term, others[0])
         return f"The work of {folders} may be theirs. {cure} If it is not, set a `score`."
     return ""

@@ -2,7 +2,7 @@
 
 import csv
 import io
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -100,22 +100,30 @@ def decode(name: str, content: bytes) -> TextFile:
 
 
 def parse_sheet(file: TextFile, kind: SheetKind) -> Sheet:
+    readings = list(_readings(file, kind))
+    if not readings:
+        raise NoHeaderRow(f"{file.name} is not {kind.description}")
+    # A comma in a name can make a line look like a header, so the one with most titles decides.
+    sheet, broken_line = max(readings, key=lambda reading: len(reading[0].header_row.filled))
+    if broken_line:
+        raise CourseError(
+            f"Line {broken_line} of {file.name} has a stray quotation mark or a huge cell. Fix "
+            "that line, or get the file again from where it came."
+        )
+    _check_shape(sheet, kind)
+    return sheet
+
+
+def _readings(file: TextFile, kind: SheetKind) -> Iterator[tuple[Sheet, int]]:
+    """Yield the sheet, and any broken line, for each delimiter that gives a header."""
     for delimiter in DELIMITERS:
         rows, broken_line = _rows(file.text, delimiter)
         for at, row in enumerate(rows):
-            if not kind.is_header(_stripped(row)):
-                continue
-            if broken_line:
-                raise CourseError(
-                    f"Line {broken_line} of {file.name} has a stray quotation mark or a huge "
-                    "cell. Download it again, or fix that line."
-                )
-            # Files that were joined repeat their header.
-            body = [r for r in rows[at + 1 :] if r.filled and _stripped(r) != _stripped(row)]
-            sheet = Sheet(file, delimiter, rows[:at], row, body)
-            _check_shape(sheet, kind)
-            return sheet
-    raise NoHeaderRow(f"{file.name} is not {kind.description}")
+            if kind.is_header(_stripped(row)):
+                # Files that were joined repeat their header.
+                body = [r for r in rows[at + 1 :] if r.filled and _stripped(r) != _stripped(row)]
+                yield Sheet(file, delimiter, rows[:at], row, body), broken_line
+                break
 
 
 def _stripped(row: SheetRow) -> list[str]:
@@ -146,8 +154,8 @@ def _check_shape(sheet: Sheet, kind: SheetKind) -> None:
     for row in sheet.body:
         if row.filled[-1] > last_column:
             raise CourseError(
-                f"{sheet.place(row)} has more cells than the header has titles. Download it "
-                f"again, or put quotes around the cell that holds {sheet.delimiter!r}."
+                f"{sheet.place(row)} has more cells than the header has titles. Put quotes "
+                f"around the cell that holds {sheet.delimiter!r}."
             )
 
 

@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 from typer.testing import CliRunner
 
 from support.courses import BPE, copy_course, hand_in, snapshot
+from support.terms import worksheet
 from tokencourse.errors import CourseError
 from tokengrader.cli import app
 from tokengrader.collecting.collect import CollectStatus, collect
@@ -460,6 +461,28 @@ def test_a_label_that_cannot_be_read_stops_the_run(course, text, message):
     hand_in(course, "a", text.encode(), ".collected.json")
     with pytest.raises(CourseError, match=message):
         take(course, {"a.ipynb": "y"})
+
+
+def test_a_group_may_resubmit_under_another_member_and_old_lines_are_pointed_out(course, tmp_path):
+    (groups := tmp_path / "groups.csv").write_text("canvas_user_id,group_name\n1,Red\n2,Red\n")
+    first = write_zip(tmp_path / "first.zip", {"red_1_90_bpe.ipynb": "first"})
+    collect(course, BPE, first, class_list=groups)
+    lines = course.root / "adjustments.csv"
+    lines.write_text(f"student,assignment,kind,value,reason\nRed,{BPE},days late,0,x")
+    placed = take(course, {"red_LATE_2_100_bpe.ipynb": "second"})
+    lines.unlink()
+    assert counted(course) == {"red-1": ["second"]}
+    assert "`days late` line" in placed["red-1"].notes[-1]
+
+
+def test_with_a_penalty_each_moodle_download_needs_its_own_worksheet(tmp_path):
+    course = copy_course(tmp_path / "course", [BPE], "c.Policy.late_percent = 10")
+    (sheet := tmp_path / "sheet.csv").write_text(worksheet("1,Twice,,Submitted,"))
+    first = write_zip(tmp_path / "first.zip", {moodle("Twice", 1): "first"})
+    collect(course, BPE, first, class_list=sheet)
+    with pytest.raises(CourseError, match="--worksheet"):
+        take(course, {moodle("Twice", 1): "late"}, APRIL)
+    assert counted(course) == {"Twice": ["first"]}
 
 
 def test_the_command_takes_a_format_and_a_list_of_groups(course):

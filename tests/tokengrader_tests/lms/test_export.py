@@ -147,11 +147,16 @@ def test_a_student_with_no_row_or_two_is_listed(course):
 
 
 def test_plain_folders_match_by_login_but_two_never_share_a_row(course):
-    ids = {"1": "Late", "2": "unmarked", "3": "blank", "4": "4"}
+    ids = {"1": "marked", "2": "unmarked", "3": "cut", "4": "1-1"}
     from_elsewhere(course, Lms.PLAIN, {old: (new, new) for old, new in ids.items()})
-    text, done = filled(course, gradebook())
-    assert text == upload("41.5", "", "", "")
-    assert any("Handed in as 1-1-4 and cut-3" in remark.detail for remark in done.remarks)
+
+    def edited(text):  # a login in another case, and a row that two folders fit
+        return text.replace(",late,", ",Marked,").replace("cut short,", "1-1,")
+
+    text, done = filled(course, edited(gradebook()))
+    assert text == edited(upload("41.5", "", "", ""))
+    both = f"Handed in as 1-1-4/{BPE} and cut-3/{BPE}"
+    assert any(both in remark.detail for remark in done.remarks)
     assert "by login or name: 4" in done.notes[-1]
 
 

@@ -41,6 +41,51 @@ def test_each_member_of_a_group_has_their_own_result(line, totals):
     )
 
 
+@pytest.mark.parametrize(
+    ("lines", "problem"),
+    [
+        (",hw-1,excused,,private", "student is missing"),
+        ("-,hw-1,excused,,private", "matches nobody"),
+        ("Team 1,hw-1,days late,3,x\ns2,hw-1,extension,2,x", "cancel the extension of s2"),
+    ],
+)
+def test_a_line_that_could_wrong_a_member_is_refused(lines, problem):
+    with pytest.raises(CourseError, match=f"Line 2 .*{problem}"):
+        team(lines, {canvas("team1", 11, folder="memberfirst-11"): 90})
+
+
+def test_a_members_own_line_replaces_the_groups_and_points_add_up():
+    lines = "Team 1,hw-1,days late,3,x\ns2,hw-1,extension,2,x\ns2,hw-1,days late,1,x\n"
+    lines += "Team 1,hw-1,points,1,x\ns3,hw-1,points,2,y"
+    assert team(lines, late_percent=10).totals() == {"s1": 61, "s2": 81, "s3": 63}
+
+
+def test_a_group_that_handed_in_nothing_can_be_given_a_score():
+    lists = {ONE: "canvas_user_id,group_name\n11,Team 1\n12,Team-1\n13,Team-1\n"}
+    assert Class({}, CANVAS, "Team-1,hw-1,score,50,x", lists).totals()["s3"] == 50
+    with pytest.raises(CourseError, match="several groups"):
+        Class({}, CANVAS, "team1,hw-1,score,50,x", lists)
+
+
+@pytest.mark.parametrize("delimiter", ";\t")
+def test_a_comma_in_a_name_is_not_taken_for_the_delimiter(delimiter):
+    roster = "Student;ID;SIS Login ID;Section\nName, Same;11;s1;A\nName, Other;12;s2;A"
+    found = Class({canvas("namesame", 11): 90}, roster.replace(";", delimiter))
+    assert found.table() == {"namesame-11": 90, "s2": 0}
+
+
+def test_the_roster_can_name_a_folder_whose_worksheet_has_another_address():
+    lists = {ONE: worksheet(f"1,Same Name,{LAW},,")}
+    roster = f"Name,Email,Folders\nSame Name,{MED},Same-Name"
+    assert Class({moodle("Same Name", 1): 90}, roster, lists=lists).table() == {"Same-Name": 90}
+
+
+@pytest.mark.parametrize(("folder", "problem"), [("lft-7", "no work"), ("left-7", "somebody else")])
+def test_a_folder_in_the_roster_is_applied_or_refused(folder, problem):
+    with pytest.raises(CourseError, match=f"Line 2 of roster.csv .*{problem}"):
+        Class({canvas("left", 7): 90}, f"Canvas ID,Name,Folders\n11,First Member,{folder}")
+
+
 def test_each_member_spends_their_own_free_days():
     work = {canvas("team1", 11, TWO): 90, canvas("membersecond", 12): 80}
     lines = "s2,hw-1,days late,1,x\nTeam 1,hw-2,days late,1,x"

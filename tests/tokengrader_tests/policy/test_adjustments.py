@@ -46,7 +46,7 @@ def test_a_value_is_read_as_people_write_it(rest, expected):
         ("s1,hw-1,points,46143,x", "taken it for a date"),
         ("s1,hw-1,score,101,x", "points from 0 to 100"),
         ("left,hw-1,excused,,x", "has left the course"),
-        (",hw-1,excused,,x", "matches nobody"),
+        (",hw-1,excused,,x", "student is missing"),
     ],
 )
 def test_a_line_that_cannot_be_meant_stops(line, words):
@@ -110,6 +110,9 @@ def test_free_days_wait_for_earlier_lateness_that_is_not_measured():
         ("Submitted for grading - Extension granted until: 8 March 2027", "", 90),
         ("Submitted - 1 day late - Extension granted until: 8 March", "", 80),
         ("Submitted - 1 day late - Extension granted", "a,hw-1,extension,1,x", "needs days late"),
+        ("No submission", "", "needs days late"),
+        ("No submission - Assignment is overdue by: 20 days", "", "needs days late"),
+        ("Draft (not submitted) - Assignment is overdue by: 2 days", "", "needs days late"),
         ("Zur Bewertung abgegeben - 3 Tage 2 Stunden zu spät", "", "needs days late"),
         ("Zur Bewertung abgegeben - 3 Tage zu spät", "a,hw-1,days late,3,x", 60),
     ],
@@ -123,5 +126,7 @@ def test_a_draft_and_a_locked_grade_are_listed_and_a_missing_worksheet_too():
     text = worksheet("1,a,Draft (not submitted),No", titles="Full name,Status,Grade can be changed")
     [result] = Class({moodle("a", 1): 90}, lists={ONE: text}).results().listed
     assert ["draft" in result.remarks[0], "locked" in result.remarks[1]] == [True, True]
-    [warning] = Class({moodle("a", 1): 90}, late_percent=10).results().warnings
+    without_worksheet = Class({moodle("a", 1): 90}, late_percent=10)
+    assert without_worksheet.totals() == {"a": "needs days late"}
+    [warning] = without_worksheet.results().warnings
     assert "--worksheet" in warning

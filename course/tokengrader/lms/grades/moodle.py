@@ -24,7 +24,7 @@ _GROUP_TITLE = re.compile(r"(?i)gr(ou|oe|u)p[a-z]{0,2}")  # Group, Gruppe, Grupo
 _STATUS_TITLES = {"status", "statut", "estado", "estatus", "stato", "статус", "状态", "ステータス"}
 _SECONDS = {"year": 365 * 86400, "day": 86400, "hour": 3600, "min": 60, "sec": 1}
 _AMOUNT = re.compile(rf"(\d+) ({'|'.join(_SECONDS)})")
-_NOT_LATENESS = ("Extension granted", "Assignment is overdue")  # the other remarks with numbers
+_NOT_LATENESS = "Extension granted"  # the other remark with numbers
 
 
 def _grade_columns(header: list[str]) -> list[int]:
@@ -115,6 +115,8 @@ def read_status(text: str) -> WorksheetStatus:
         if remark.strip().endswith(" late") and (amounts := _AMOUNT.findall(remark)):
             late_by = timedelta(seconds=sum(int(n) * _SECONDS[unit] for n, unit in amounts))
             break
+        if remark.strip().startswith(("No submission", "Assignment is overdue")):
+            late_by = None  # any work that we hold came later than this worksheet, or is a draft
         if re.search(r"\d", remark) and not remark.strip().startswith(_NOT_LATENESS):
             late_by = None
     return WorksheetStatus(text, late_by, "Extension granted" in text, text.startswith("Draft"))

@@ -1,0 +1,56 @@
+"""The angle of a pair of columns."""
+
+import math
+from random import Random
+
+import numpy as np
+
+from tokengrader.exercises.positions import (
+    FREQUENCIES,
+)
+from tokengrader.questions import (
+    Draw,
+    Kind,
+    Slip,
+    Wrong,
+    wrong_answers,
+)
+
+KIND = Kind.COMPUTE
+TEXT = """A model uses RoPE with a width of {width} and a base of {base:,}. Pair number i, counted
+from 0, turns by `base ** (-2 * i / width)` radians for each position. By how many radians is pair
+{pair} turned at position {position:,}?"""
+
+
+def angle(width: int, base: int, pair: float, position: int, sign: int) -> float:
+    return float(position * base ** (-2 * sign * pair / width))
+
+
+def draw(random: Random) -> Draw:
+    width, base = random.choice([16, 32, 64, 128]), random.choice([10_000, 100_000_000])
+    pair, position = width * random.choice([1, 2, 3]) // 8, random.randrange(200, 9999, 100)
+    given = {"width": width, "base": base, "pair": pair, "position": position}
+    wrong = wrong_answers(
+        angle,
+        given | {"sign": 1},
+        Slip("The exponent has a 2 in it, as pair i starts at column 2i.", pair=pair / 2),
+        Slip("The 2 comes into the exponent only once.", pair=pair * 2),
+        Slip("Each pair turns more slowly than the one before: the exponent is negative.", sign=-1),
+        Slip("Only pair 0 turns by one radian for each position.", pair=0),
+    )
+    key = position * float(FREQUENCIES.reference(width, base)[pair])
+    # An answer with other digits than the position's would stand out.
+    wrong = [each for each in wrong if round(math.log10(each.answer / key), 6).is_integer()]
+    for power in (-2, -1, 1, 2):
+        wrong.append(
+            Wrong(key * 10.0**power, "Count the base's zeros, and multiply by the exponent.")
+        )
+    return Draw(
+        TEXT.format(**given),
+        key,
+        wrong,
+        f"The exponent is {-2 * pair / width:g}, so each position adds {key / position:g} radians. "
+        f"Multiply by {position:,}.",
+        lambda value: np.format_float_positional(value, 4, fractional=False, trim="-"),
+        given,
+    )

@@ -37,6 +37,7 @@ c.Judge.carry_marks = True
 
 # Settings that you may want:
 # c.Bundle.address = "https://..."  # where Colab can fetch the students' zip
+# c.Bundle.held_back = ["03-byte-level"]  # no bundle or site has these assignments
 # c.Policy.due = {"02-bpe": "2027-03-01 17:00 Europe/London"}
 # c.Policy.late_percent = 10  # of the maximum, for each day begun
 # c.Policy.grace_minutes = 15

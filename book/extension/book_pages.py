@@ -47,7 +47,8 @@ which needs the `tokencourse` package to run.
 @dataclass(frozen=True)
 class Book:
     root: Path  # a course folder
-    chapters: list[str]  # all, if none is named
+    assignments: list[str]  # all, and all lessons, if none is named
+    lessons: list[str]
 
     @cached_property
     def names(self) -> dict[str, str]:
@@ -55,14 +56,14 @@ class Book:
         lessons = self.root.glob("course/lessons/*.ipynb")
         released = self.root.glob("release/[!.]*/*.ipynb")
         names = {p: p.name for p in lessons if not p.stem[0].isdigit() or self.has(p.stem)}
-        names |= {
-            p: f"assignment-{p.parent.name}.ipynb" for p in released if self.has(p.parent.name)
-        }
+        for path in released:
+            if path.parent.name in self.assignments or not self.assignments:
+                names[path] = f"assignment-{path.parent.name}.ipynb"
         found = {path.relative_to(self.root).as_posix(): name for path, name in names.items()}
         return found | {FRONT_PAGE: "index.ipynb", GLOSSARY: "glossary.md"}
 
     def has(self, chapter: str) -> bool:
-        return chapter in self.chapters or not self.chapters
+        return chapter in self.lessons + self.assignments or not self.assignments
 
     def path(self, origin: str) -> Path:
         """A course folder has no glossary, unless its instructor wrote one."""
@@ -137,7 +138,10 @@ def _add_download_note(notebook: nbformat.NotebookNode, path: Path) -> None:
 
 
 def gather(app: Sphinx, config: Config) -> None:
-    book = Book(Path(config.course_folder or OURS), list(filter(None, config.chapters.split("/"))))
+    chosen = (
+        list(filter(None, names.split("/"))) for names in (config.assignments, config.lessons)
+    )
+    book = Book(Path(config.course_folder or OURS), *chosen)
     folder = Path(app.doctreedir) / "pages"
     shutil.rmtree(folder, ignore_errors=True)
     folder.mkdir(parents=True)
@@ -158,7 +162,8 @@ def keep_scratch_in_build_folder(app: Sphinx) -> None:
 
 def setup(app: Sphinx) -> dict[str, bool]:
     app.add_config_value("course_folder", "", "env")
-    app.add_config_value("chapters", "", "env")  # with "/" between them
+    app.add_config_value("assignments", "", "env")  # with "/" between them
+    app.add_config_value("lessons", "", "env")
     app.connect("config-inited", gather)
     app.connect("builder-inited", keep_scratch_in_build_folder, priority=900)
     return {"parallel_read_safe": True}

@@ -13,11 +13,26 @@ if TYPE_CHECKING:
     from tokengrader.stores.folder import Course
 
 
-def init(folder: Annotated[Path, typer.Argument(metavar="DIR")]) -> None:
-    """Make a new course folder, ready to grade, with a secret of its own."""
-    from tokengrader.course import template
+def init(
+    folder: Annotated[Path, typer.Argument(metavar="DIR")],
+    old: Annotated[
+        Path | None,
+        typer.Option("--from", metavar="OLD", help="Keep last year's edits and policy."),
+    ] = None,
+) -> None:
+    """Make a new course folder, with a secret of its own."""
+    from tokengrader.course import next_year, template
+    from tokengrader.stores.folder import Course
 
-    course = template.init(folder)
+    if old:
+        course, disabled = next_year.init_from(Course.open(old), folder)
+        typer.echo(
+            "Copied: assignments, lessons, questions, settings, and any .py file at the top."
+        )
+        if disabled:
+            typer.echo(f"Set these again in nbgrader_config.py: {', '.join(disabled)}.")
+    else:
+        course = template.init(folder)
     typer.echo(f"{course.root} is ready, with {len(course.assignments())} assignments.")
     typer.echo("Change to it, and run `tokengrader bundle` to make the students' zip.")
     if "[" in str(course.root):
@@ -74,13 +89,14 @@ def bundle(
 ) -> None:
     """Write the students' zip, of all chapters unless some are named."""
     from tokengrader.course.bundle import write_bundle
+    from tokengrader.course.selection import select
 
     course = this_course()
-    assignments = assignments or course.assignments()
+    chosen = select(course, assignments or [])
     address = address or course.config.Bundle.get("address", "")
-    write_bundle(course, assignments, output, practice=practice, address=address)
-    _list_extra_files(course, assignments)
-    typer.echo(f"Wrote {output}, with {', '.join(assignments)}.")
+    write_bundle(course, assignments or [], output, practice=practice, address=address)
+    _list_extra_files(course, chosen.assignments)
+    typer.echo(f"Wrote {output}, with {', '.join(chosen.assignments)}.")
 
 
 def site(
@@ -91,14 +107,16 @@ def site(
     port: Annotated[int, typer.Option(min=0, max=65535, help="For --serve.")] = 8000,
 ) -> None:
     """Build a static site on which the exercises can be solved, of all chapters unless named."""
+    from tokengrader.course.selection import select
     from tokengrader.course.site import local_server, write_site
 
     course = this_course()
+    chosen = select(course, assignments or [])
     with local_server(output, port) if serve else nullcontext() as server:
         typer.echo("Building the site.")
         for line in write_site(course, assignments or [], output, practice=practice):
             typer.echo(line)
-        _list_extra_files(course, assignments or course.assignments())
+        _list_extra_files(course, chosen.assignments)
         typer.echo(f"Wrote {output}, which any static host can serve.")
         if server:
             typer.echo(f"Open http://127.0.0.1:{server.server_port}/ (Ctrl+C stops the server).")

@@ -15,6 +15,7 @@ from tokencourse.workspace import CONTENTS, LESSONS, ORIGINAL_CONTENTS, ORIGINAL
 from tokengrader.course import colab
 from tokengrader.course.leaks import find_leak
 from tokengrader.course.release import PRACTICE, update_points
+from tokengrader.course.selection import select
 from tokengrader.course.template import GLOSSARY, template_folder
 from tokengrader.pages import render
 from tokengrader.stores.folder import Course
@@ -25,17 +26,18 @@ ALONE = "learning-alone"  # the tag of a contents cell that a class has no use f
 
 
 def write_bundle(
-    course: Course, assignments: list[str], path: Path, *, practice: bool = True, address: str = ""
+    course: Course, named: list[str], path: Path, *, practice: bool = True, address: str = ""
 ) -> None:
-    masters = [course.master(name) for name in assignments]
-    outdated = update_points(course, assignments)
-    files = _files(course, [master.assignment for master in masters])
+    chosen = select(course, named)
+    masters = [course.master(name) for name in chosen.assignments]
+    outdated = update_points(course, chosen.assignments)
+    files = _files(course, *chosen)
     for master in [] if practice else masters:
         files.pop(f"release/{master.assignment}/{PRACTICE}", None)
     for name in [name for name in files if name.endswith(".ipynb") and name != ORIGINAL_CONTENTS]:
         files[name] = colab.with_setup_cell(name, files[name], address)
-    if leak := find_leak(files, course):
-        raise CourseError(f"No bundle was written: {leak}. Take that out, and try again.")
+    if leak := find_leak(files, course, chosen.assignments):
+        raise CourseError(f"No bundle was written: {leak}")
     if outdated:
         raise CourseError(f"release/ is stale for {outdated[0]}. Run `tokengrader release` first.")
     if path.exists() and not _is_bundle(path):
@@ -49,13 +51,11 @@ def write_bundle(
     write_atomically(path, archive.getvalue())
 
 
-def _files(course: Course, assignments: list[str]) -> dict[str, bytes]:
+def _files(course: Course, assignments: list[str], lessons: list[str]) -> dict[str, bytes]:
     files = files_under(Path(tokencourse.__file__).parent, "course/tokencourse")
     for name in assignments:
         files |= files_under(course.path("release", name), f"release/{name}")
-    files |= {
-        f"{ORIGINALS}/{path.name}": path.read_bytes() for path in _lessons(course, assignments)
-    }
+    files |= {f"{ORIGINALS}/{path.name}": path.read_bytes() for path in _lessons(course, lessons)}
     if (course.root / GLOSSARY).is_file():
         files[GLOSSARY] = (course.root / GLOSSARY).read_bytes()
     package = metadata.distribution("tokencourse")
@@ -75,10 +75,10 @@ def _files(course: Course, assignments: list[str]) -> dict[str, bytes]:
     }
 
 
-def _lessons(course: Course, assignments: list[str]) -> set[Path]:
-    """Return these chapters' lessons, and the earlier ones that they send a reader to."""
+def _lessons(course: Course, names: list[str]) -> set[Path]:
+    """Return these lessons, and the earlier ones that they send a reader to."""
     found = {path.stem: path for path in (course.root / LESSONS).glob("*.ipynb")}
-    own = found.keys() & assignments
+    own = {name for name in names if found[name] != course.root / CONTENTS}
     linked = {
         earlier
         for name in own

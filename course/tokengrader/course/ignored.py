@@ -17,6 +17,7 @@ RULES = b"""
 !/course/
 !/environment.yml
 !/nbgrader_config.py
+!/questions/
 !/release/
 !/source/
 .ipynb_checkpoints/

@@ -2,49 +2,67 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from tokengrader.exercises.secret import course_secret
-from tokengrader.notebooks.master import Role, grade_id, model_answer
+from tokengrader.notebooks.excerpt import GIVEN
+from tokengrader.notebooks.master import Master, Role, grade_id, model_answer
 from tokengrader.stores.folder import Course
 
-STAFF_SIGNS = re.compile(r"BEGIN (SOLUTION|HIDDEN TESTS|MARK SCHEME)|(from|import) tokengrader")
+KEY_SIGN = "This file holds the key of a quiz"
+STAFF_SIGNS = re.compile(
+    rf"BEGIN (SOLUTION|HIDDEN TESTS|MARK SCHEME)|(from|import) tokengrader|{KEY_SIGN}"
+)
+CURE = "Take that out, and try again."
 SHORTEST = 40  # characters; a shorter line may be there by chance
 
 
-def find_leak(files: dict[str, bytes], course: Course) -> str:
-    """Describe the first leak, or return nothing. This finds copies, not paraphrases."""
-    secrets = [(what, text) for what, raw in _private(course) if (text := _squeezed(raw))]
+def find_leak(files: dict[str, bytes], course: Course, handed_out: Collection[str]) -> str:
+    """Describe the first leak and its cure, or return nothing. This finds copies, not paraphrases.
+
+    `handed_out` names the assignments among the files.
+    """
+    secrets = [(leak, _squeezed(raw)) for leak, raw in _private(course, handed_out) if raw]
     for name, content in files.items():
         text = _readable(content)
         if "tokengrader" in name:
-            return f"{name} is part of tokengrader"
+            return f"{name} is part of tokengrader. {CURE}"
         if sign := STAFF_SIGNS.search(text):
-            return f"{name} holds `{sign[0]}`"
+            return f"{name} holds `{sign[0]}`. {CURE}"
         text = _squeezed(text)
-        for what, secret in secrets:
+        for leak, secret in secrets:
             if secret in text:
-                return f"{name} holds {what}"
+                return f"{name} holds {leak}"
     return ""
 
 
-def _private(course: Course) -> Iterator[tuple[str, str]]:
-    yield "the course secret", course_secret(course.root)
-    for what, text in [*_answers_and_tests(course), *_staff_code()]:
+def _private(course: Course, handed_out: Collection[str]) -> Iterator[tuple[str, str]]:
+    """Yield each private text, after what it is and how to keep it back."""
+    yield f"the course secret. {CURE}", course_secret(course.root)
+    setup = (cell for name in handed_out for cell in course.master(name).cells(Role.SETUP))
+    given = _squeezed("".join(cell.source for cell in setup if grade_id(cell).endswith(GIVEN)))
+    for name in course.assignments():
+        for what, text in _answers_and_tests(course.master(name)):
+            if len(_squeezed(text)) < SHORTEST:
+                continue
+            if _squeezed(text) not in given:
+                yield f"{what}. {CURE}", text
+            elif name in handed_out:  # an excerpt may give it, but not beside the exercise itself
+                yield f"{what}, which {name} asks for. Add {name} to c.Bundle.held_back.", text
+    for what, text in _staff_code():
         if len(_squeezed(text)) >= SHORTEST:
-            yield what, text
+            yield f"{what}. {CURE}", text
 
 
-def _answers_and_tests(course: Course) -> Iterator[tuple[str, str]]:
-    for master in map(course.master, course.assignments()):
-        for cell in master.cells(Role.SOLUTION, Role.TEST):
-            for kind, code in re.findall(r"(?s)### BEGIN ([A-Z ]+)\n(.*?)### END", cell.source):
-                yield f"the {kind.lower()} of {grade_id(cell)}", code
-        for cell in master.cells(Role.WRITTEN):
-            yield f"the model answer of {grade_id(cell)}", model_answer(cell).partition("\n\n")[0]
+def _answers_and_tests(master: Master) -> Iterator[tuple[str, str]]:
+    for cell in master.cells(Role.SOLUTION, Role.TEST):
+        for kind, code in re.findall(r"(?s)### BEGIN ([A-Z ]+)\n(.*?)### END", cell.source):
+            yield f"the {kind.lower()} of {grade_id(cell)}", code
+    for cell in master.cells(Role.WRITTEN):
+        yield f"the model answer of {grade_id(cell)}", model_answer(cell).partition("\n\n")[0]
 
 
 def _staff_code() -> Iterator[tuple[str, str]]:

@@ -17,6 +17,7 @@ from nbgrader.utils import is_grade
 from tokencourse.checks.practice_file import FILE_NAME
 from tokencourse.errors import CourseError
 from tokencourse.files import write_atomically
+from tokengrader.course.leaks import KEY_SIGN
 from tokengrader.course.practice import practice_json
 from tokengrader.course.verify import verify
 from tokengrader.notebooks import released_text
@@ -151,7 +152,10 @@ def generate(
                 f"{master.path} cannot be released: {cause.splitlines()[-1]}. Fix the master, or "
                 "undo your last change to it. release/ is as it was."
             ) from error
-        return _files_in(Path(scratch, assignment))
+        files = _files_in(Path(scratch, assignment))
+    for name in (name for name, content in files.items() if KEY_SIGN.encode() in content):
+        raise CourseError(f"{master.path.parent / name} holds a quiz's key. Move it out of there.")
+    return files
 
 
 def _released(course: Course, assignment: str) -> Files:

@@ -13,6 +13,7 @@ from tokencourse.errors import CourseError
 from tokengrader.course.bundle import files_under
 from tokengrader.course.leaks import find_leak
 from tokengrader.course.release import update_points
+from tokengrader.course.selection import Selection, select
 from tokengrader.course.template import template_folder
 from tokengrader.stores.folder import Course
 
@@ -20,7 +21,7 @@ RECORD = ".built"  # what the last build wrote, which is all that the next one m
 SIGN = "_static/book.js"
 
 
-def write_site(course: Course, chapters: list[str], folder: Path, *, practice: bool) -> list[str]:
+def write_site(course: Course, named: list[str], folder: Path, *, practice: bool) -> list[str]:
     """Replace the site in `folder` once the new one is whole. Returns what the build reported."""
     if not all(map(find_spec, ["latex2mathml", "myst_nb", "sphinx_book_theme"])):
         raise CourseError(
@@ -30,22 +31,24 @@ def write_site(course: Course, chapters: list[str], folder: Path, *, practice: b
     is_free = not folder.exists() or (folder.is_dir() and not any(folder.glob("[!.]*")))
     if not (is_free or (folder / SIGN).is_file()):
         raise CourseError(f"{folder} exists, and is not a site. Name another folder with -o.")
-    if outdated := update_points(course, chapters or course.assignments()):
+    chosen = select(course, named)
+    if outdated := update_points(course, chosen.assignments):
         raise CourseError(f"release/ is stale for {outdated[0]}. Run `tokengrader release` first.")
     with tempfile.TemporaryDirectory() as scratch:
         built, work = Path(scratch, "site"), Path(scratch, "work")
-        report = _sphinx(course, chapters, built, work, "practice" if practice else "examples")
+        report = _sphinx(course, chosen, built, work, "practice" if practice else "examples")
         # Highlighting breaks code up, so the pages are searched in their first form too.
         files = files_under(work / "pages", "the page") | files_under(built, "site")
         ours = {name: files[name] for name in files if not name.startswith("site/runtime/")}
-        if leak := find_leak(ours, course):
-            raise CourseError(f"No site was written: {leak}. Take that out, and try again.")
+        if leak := find_leak(ours, course, chosen.assignments):
+            raise CourseError(f"No site was written: {leak}")
         _replace(folder, built)
     return report
 
 
-def _sphinx(course: Course, chapters: list[str], built: Path, work: Path, checks: str) -> list[str]:
-    settings = {"course_folder": course.root, "chapters": "/".join(chapters), "checks": checks}
+def _sphinx(course: Course, chosen: Selection, built: Path, work: Path, checks: str) -> list[str]:
+    settings = {"course_folder": str(course.root), "checks": checks}
+    settings |= {"assignments": "/".join(chosen.assignments), "lessons": "/".join(chosen.lessons)}
     command = [sys.executable, "-X", "utf8", "-P", "-m", "sphinx", "-q", "-d", str(work)]
     command += [f"-D{name}={value}" for name, value in settings.items()]
     command += [str(template_folder() / "book"), str(built)]

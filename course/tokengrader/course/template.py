@@ -3,8 +3,8 @@
 import secrets
 import shutil
 import tempfile
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from filecmp import cmp
 from pathlib import Path
 
@@ -48,15 +48,26 @@ def shipped_files() -> dict[str, bytes]:
 
 def init(folder: Path, assignments: Sequence[str] = ()) -> Course:
     """Fill an empty folder, with every assignment unless some are named, and release them."""
+    with made_aside(folder) as scratch:
+        _fill(scratch, [f"source/{name}" for name in assignments] or ["source"])
+    return Course.open(folder)
+
+
+@contextmanager
+def made_aside(folder: Path) -> Iterator[Path]:
+    """Yield a place whose files then move into `folder`. A failure leaves it empty."""
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
         raise CourseError(f"{folder} exists and is not empty. Name a new folder.")
     folder.mkdir(parents=True, exist_ok=True)
-    # Built aside and moved in, so that a failure leaves the folder empty for another try.
     with tempfile.TemporaryDirectory(dir=folder) as scratch:
-        _fill(Path(scratch), [f"source/{name}" for name in assignments] or ["source"])
+        yield Path(scratch)
         for path in Path(scratch).iterdir():
             path.rename(folder / path.name)
-    return Course.open(folder)
+
+
+def write_secret(folder: Path) -> None:
+    (folder / SECRET_FILE).touch(mode=0o600)
+    (folder / SECRET_FILE).write_text(secrets.token_hex(16) + "\n")
 
 
 def _fill(folder: Path, sources: list[str]) -> None:
@@ -67,8 +78,7 @@ def _fill(folder: Path, sources: list[str]) -> None:
             shutil.copytree(original, copy, ignore=shutil.ignore_patterns(".*", "__pycache__"))
         else:
             shutil.copyfile(original, copy)
-    (folder / SECRET_FILE).touch(mode=0o600)
-    (folder / SECRET_FILE).write_text(secrets.token_hex(16) + "\n")
+    write_secret(folder)
     # By the secret's own line, grading knows that the course had one, should the file be lost.
     (folder / ".gitignore").write_bytes(with_our_rules(f"/{SECRET_FILE}\n".encode()))
     (folder / RECORD).write_bytes(record(shipped_files()))

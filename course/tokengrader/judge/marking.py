@@ -21,6 +21,7 @@ from tokengrader.exercises.secret import secret_of
 from tokengrader.exercises.verdict import Score, Verdict
 from tokengrader.judge.outputs import error, printed
 from tokengrader.notebooks.master import Master, Role, grade_id, points_of
+from tokengrader.notebooks.names import statements, used_by
 
 Call = Callable[..., Outcome]  # takes a name, encoded arguments, a time budget, and keywords
 NEVER_THE_STUDENTS = (NameError, ImportError, SyntaxError, OSError, MemoryError, CourseError)
@@ -100,6 +101,7 @@ class Marker:
         self._master = master
         self._proxies = {name: Proxy(name, call) for name in master.functions}
         self._names = _after_setup(master) | self._proxies
+        self._proxies |= {name: Proxy(name, call) for name in master.variables}
         self.results: dict[str, Results] = {}  # of each cell's latest run that ended in a verdict
 
     def mark(self, cell: NotebookNode) -> CellScore:
@@ -112,6 +114,7 @@ class Marker:
                 redirect_stderr(shown),
                 secret_of(self._master.path.parent),
             ):
+                self._read_variables(cell.source)
                 value = _evaluate(cell.source, self._names)
         except (CheckFailed, StudentError) as failure:
             return CellScore(name, 0, points, str(failure))
@@ -123,6 +126,12 @@ class Marker:
             note = str(failure) if isinstance(failure, AssertionError) else ""
             return CellScore(name, 0, points, printable(note or "The answer is not as expected."))
         return self._mark_of(name, points, value, shown.getvalue())
+
+    def _read_variables(self, source: str) -> None:
+        """Copy the values of the student's variables that this test uses."""
+        used = set[str]().union(*map(used_by, statements(source))) if self._master.variables else ()
+        for name in sorted(self._master.variables.intersection(used)):
+            self._names[name] = self._proxies[name]()
 
     def _mark_of(self, name: str, points: float, value: Any, shown: str) -> CellScore:
         if isinstance(value, Score) and (value.verdict.points or not points):
@@ -184,5 +193,5 @@ def _fault(master: Master, cell: str, failure: Exception) -> GraderFault:
         return GraderFault(str(failure))
     return GraderFault(
         f"The cell {cell} of {master.path} failed ({type(failure).__name__}: {failure}). Fix the "
-        "master: a test can use only the set-up cell's names and the solution cells' functions."
+        "master: a test can use only the set-up cell's names and the solution cells' own."
     )

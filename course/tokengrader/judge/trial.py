@@ -142,6 +142,9 @@ class _Trial:
         if len(arguments) < TINY_CALL_BYTES and runner.stopped_behind(name):
             seconds = min(seconds, SHORT_SECONDS)
         outcome = self.session.call(name, arguments, seconds, cpu_seconds, keywords)
+        if outcome is None and name in self.master.variables:
+            cause = self.undefined(name, name) or "its cell was deleted, or the variable renamed"
+            return Outcome(problem=f"is not defined: {cause}")
         if outcome is None or (is_unsolved(outcome, name) and runner.first_error(name)):
             cause = self.undefined(name, name) or "its cell was deleted, or the function renamed"
             return Outcome(problem=f"was not called, since {name} is not defined: {cause}")

@@ -226,7 +226,9 @@ def call(
 ) -> object:
     seed()
     if not callable(function := shell.user_ns.get(name)):
-        return None
+        # A call with no arguments reads a plain variable.
+        is_variable = name in shell.user_ns and payload == wire.encode(())
+        return as_reply(attempt(lambda: function, payload, None)) if is_variable else None
     OUTPUTS.start(0, 0)  # what a call prints could show hidden inputs
 
     def by_keyword(*values: Any) -> Any:

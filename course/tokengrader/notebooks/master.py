@@ -11,7 +11,7 @@ from nbformat import NotebookNode
 from nbgrader import preprocessors, utils
 
 from tokengrader.errors import GraderFault
-from tokengrader.notebooks.names import functions_in
+from tokengrader.notebooks.names import functions_in, names_bound
 from tokengrader.notebooks.points import ShowPoints
 from tokengrader.notebooks.points import exercise_of as exercise_of
 
@@ -68,6 +68,13 @@ class Master:
     def functions(self) -> list[str]:
         """The names that tests may ask the student's code for."""
         return [name for cell in self.cells(Role.SOLUTION) for name in functions_in(cell.source)]
+
+    @cached_property
+    def variables(self) -> set[str]:
+        """The other names that only the student's code sets. Tests may read their values."""
+        found = set[str]().union(*(names_bound(c.source) for c in self.cells(Role.SOLUTION)))
+        ours = (names_bound(cell.source) for cell in self.cells(Role.SETUP, Role.TEST))
+        return found.difference(self.functions, *ours)
 
     @cached_property
     def cell_points(self) -> dict[str, float]:

@@ -12,7 +12,10 @@ from tokencourse.errors import CourseError
 from tokengrader.stores.folder import CONFIG_FILE, Course, load_config
 
 # Settings of ours whose readers may not be imported here, or are no class.
-_OUR_SETTINGS = {"Judge": {"sandbox", "carry_marks", "enabled"}, "Bundle": {"address"}}
+_OUR_SETTINGS = {
+    "Judge": {"sandbox", "carry_marks", "enabled"},
+    "Bundle": {"address", "held_back"},
+}
 # These define most other settings. They are slow to import, so only an unknown name loads them.
 _LIBRARIES = ["nbgrader.apps", "nbgrader.server_extensions.formgrader.formgrader"]
 Settings = dict[str, set[str]]  # by section

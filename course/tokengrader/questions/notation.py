@@ -31,7 +31,7 @@ def decimal(value: float) -> str:
 
 def table(titles: Iterable[object], rows: Iterable[Iterable[object]]) -> str:
     titles = list(titles)
-    lines = [titles, ["---"] * len(titles), *rows]
+    lines: list[Iterable[object]] = [titles, ["---"] * len(titles), *rows]
     cells = ([str(cell).replace("|", r"\|") for cell in line] for line in lines)
     return "\n\n" + "\n".join(f"| {' | '.join(line)} |" for line in cells) + "\n\n"
 

@@ -4,6 +4,7 @@ Mistakes tend to err in one direction, and to differ from the key in one place e
 rank is drawn first, for each thing that a guesser could go by, and the options are chosen to fit.
 """
 
+import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 from itertools import pairwise
@@ -12,6 +13,7 @@ from typing import Any, NamedTuple
 
 WRONG_OPTIONS = 3
 SETS_TRIED = 40
+NUMBER = re.compile(r"-?\d+(?:\.\d+)?")
 
 
 class Option(NamedTuple):
@@ -26,7 +28,7 @@ class Choice(NamedTuple):
 
 
 def draw_ranks(random: Random) -> list[int]:
-    return [random.randrange(WRONG_OPTIONS + 1) for _ in range(2)]
+    return [random.randrange(WRONG_OPTIONS + 1) for _ in range(3)]
 
 
 def choose(random: Random, key: Option, wrong: Sequence[Option], ranks: list[int]) -> Choice:
@@ -42,10 +44,9 @@ def choose(random: Random, key: Option, wrong: Sequence[Option], ranks: list[int
 
 
 def _cues(pool: list[Option]) -> list[Callable[[list[Option]], list[float]]]:
-    """A number has its size. Anything else has its length, and its likeness to the others."""
-    if isinstance(pool[0].answer, int | float):
-        return [lambda options: [option.answer for option in options]]
+    """Return what a guesser can go by: likeness to the others, and size or length."""
     pairs = {option.text: Counter(pairwise(option.text)) for option in pool}
+    sums = {option.text: sum(map(float, NUMBER.findall(option.text))) for option in pool}
     known: dict[tuple[str, str], float] = {}
 
     def likeness(one: str, other: str) -> float:
@@ -55,12 +56,18 @@ def _cues(pool: list[Option]) -> list[Callable[[list[Option]], list[float]]]:
             known[one, other] = known[other, one] = (shared + in_place) / (len(one) + len(other))
         return known[one, other]
 
-    return [
-        lambda options: [len(option.text) for option in options],
-        lambda options: [
+    def centrality(options: list[Option]) -> list[float]:
+        return [
             round(sum(likeness(one.text, other.text) for other in options if other is not one), 6)
             for one in options
-        ],
+        ]
+
+    if isinstance(pool[0].answer, int | float):
+        return [lambda options: [option.answer for option in options], centrality]
+    return [
+        lambda options: [len(option.text) for option in options],
+        lambda options: [sums[option.text] for option in options],
+        centrality,
     ]
 
 

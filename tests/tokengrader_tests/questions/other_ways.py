@@ -152,18 +152,18 @@ solves("03-byte-level/rank_merges")(lambda pre_token, ranks: by_tiktoken(pre_tok
 @solves("03-byte-level/pre_tokens")
 def _(text):
     found = pre_tokenizers.ByteLevel(add_prefix_space=False).pre_tokenize_str(text)
-    return [text[start:end] for _, (start, end) in found]
+    return len(found)
 
 
 @solves("03-byte-level/digit_groups")
-def _(text):
+def _(text, at):
     groups = [text[0]]
     for character in text[1:]:
         if (groups[-1] + character).isdigit() and len(groups[-1]) < 3:
             groups[-1] += character
         else:
             groups.append(character)
-    return groups
+    return groups[at]
 
 
 @solves("03-byte-level/stream")
@@ -391,9 +391,11 @@ def _(text):
 
 
 @solves("09-shipping/token_labels")
-def _(pieces, labels):
+def _(pieces, labels, asked):
     left = iter(labels)
-    return [-100, *(-100 if piece.startswith("##") else next(left) for piece in pieces), -100]
+    return [-100, *(-100 if piece.startswith("##") else next(left) for piece in pieces), -100][
+        asked
+    ]
 
 
 @solves("09-shipping/recovered_merge")

@@ -51,9 +51,9 @@ def test_variants_differ_but_are_of_one_size_and_explain_every_option(name):
     variants = variants_of(name)
     different = {(v.text, frozenset(option.text for option in v.options)) for v in variants}
     assert len(different) >= 0.9 * VARIANTS
-    usual = median(len(variant.text) for variant in variants)
-    for text, options, key, draw in variants:
-        assert abs(len(text) - usual) <= 0.1 * usual
+    usual = median(len(variant.draw.text) for variant in variants)
+    for _, options, key, draw in variants:
+        assert abs(len(draw.text) - usual) <= 0.1 * usual, draw.text
         assert [bool(option.why) for option in options] == [at != key for at in range(4)]
         assert draw.working
 
@@ -84,11 +84,12 @@ def test_a_guesser_who_has_seen_other_keys_gains_little(name):
     """The guesser learns from one half of the variants, and is tried on the other."""
     seen = [(cues_of(variant.options), variant.key) for variant in variants_of(name)]
     halves, scores = [seen[::2], seen[1::2]], defaultdict(float)
-    for cue in seen[0][0]:
+    # To debug is to read the options, so there their form is the question itself.
+    for cue in seen[0][0].keys() - ({"form"} if QUESTIONS[name].kind == "debug" else set()):
         for learned, tried in (halves, halves[::-1]):
             shown = Counter(value for cues, _ in learned for value in cues[cue])
             was_key = Counter(cues[cue][key] for cues, key in learned)
             for cues, key in tried:
                 odds = [(was_key[value] + 0.25) / (shown[value] + 1) for value in cues[cue]]
                 scores[cue] += (odds[key] == max(odds)) / odds.count(max(odds)) / VARIANTS
-    assert {cue: round(score, 2) for cue, score in scores.items() if score > BEST_GUESS} == {}
+    assert {cue: round(score, 2) for cue, score in scores.items() if score > BEST_GUESS} == {}, name

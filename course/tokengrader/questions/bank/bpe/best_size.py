@@ -17,7 +17,7 @@ def draw(random: Random) -> Draw:
     characters = [random.randrange(50, 900, 50) for _ in NAMES]
     lines = random.sample(list(zip(characters, merges, lengths, strict=True)), 3)
     rows = dict(zip(NAMES, lines, strict=True))
-    measures = {
+    measures: dict[str, dict[str, float]] = {
         "Tokenizer {} has a smaller vocabulary size than {}": {
             name: 1 + row[0] + row[1] for name, row in rows.items()
         },

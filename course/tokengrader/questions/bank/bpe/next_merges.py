@@ -23,7 +23,7 @@ where pairs overlap. What are its first two merges? (There are no ties.)"""
 
 
 def ranked_pairs(words: dict[tuple[str, ...], int]) -> list[tuple[tuple[str, str], int]]:
-    return Counter(COUNT_PAIRS.reference(words)).most_common()
+    return Counter[tuple[str, str]](COUNT_PAIRS.reference(words)).most_common()
 
 
 def show(merges: list[tuple[str, str]]) -> str:

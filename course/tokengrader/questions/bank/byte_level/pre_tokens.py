@@ -6,15 +6,15 @@ import regex
 
 from tokengrader.exercises.byte_level import PRE_SPLIT
 from tokengrader.exercises.byte_level.reference import GPT2_PATTERN
-from tokengrader.questions import Draw, Kind, Slip, code, tokens, wrong_answers
+from tokengrader.questions import Draw, Kind, Slip, code, tokens, whole, wrong_answers
 
 KIND = Kind.PREDICT
 TEXT = """GPT-2's pattern makes a pre-token of each of these: an ending such as `'s` or `'ll`; a run
 of letters; a run of digits; a run of punctuation. A run takes one space in front of it, if there is
-one. What are the pre-tokens of {text}?"""
+one. How many pre-tokens does {text} have?"""
 STARTS = ["we'll", "she's", "they'll", "it's", "he'll", "you'll", "that's", "who's"]
 WORDS = ["need", "buy", "take", "see", "use", "try"]
-ENDS = ["?!", "...", "!!", ")."]
+MARKS = ["", "", "?!", "...", "!!", ",", ")."]
 
 
 def pre_tokens(text: str, ending: str, space: str, runs: tuple[str, ...], marks: str) -> list[str]:
@@ -23,8 +23,11 @@ def pre_tokens(text: str, ending: str, space: str, runs: tuple[str, ...], marks:
 
 
 def draw(random: Random) -> Draw:
-    model = f"{random.choice('ABGKRX')}{random.randint(1000, 9999)}"
-    text = f"{random.choice(STARTS)} {random.choice(WORDS)} {model}{random.choice(ENDS)}"
+    number = random.randint(1000, 9999)
+    model = random.choice([f"{number}", f"B{number}", f"{number}km", f"X{number}v2"])
+    parts = [random.choice(STARTS), random.choice(WORDS), model, random.choice(STARTS + WORDS)]
+    text = " ".join(part + random.choice(MARKS) for part in parts)
+    pieces = PRE_SPLIT.reference(text, GPT2_PATTERN)
     letters, marks = r"\p{L}+", r"[^\s\w]+"
     wrong = wrong_answers(
         pre_tokens,
@@ -36,19 +39,22 @@ def draw(random: Random) -> Draw:
             "marks": marks,
         },
         Slip("The ending is one pre-token, with its apostrophe.", ending="'"),
-        Slip("The ending is split from the word before it.", ending=r"\w+'\w+"),
+        Slip("The ending is split from the word before it.", ending=r" ?\w+'\w+"),
         Slip("A space belongs to the run that follows it.", space=""),
+        Slip(
+            "Punctuation is split from the word before it.", runs=(letters + r"[^\s\w']*", r"\d+")
+        ),
         Slip("Letters and digits never share a pre-token.", runs=(r"\w+",)),
         Slip("GPT-2 keeps a run of digits whole, however long.", runs=(letters, r"\d{1,3}")),
         Slip("A run of punctuation stays together.", marks=r"[^\s\w]"),
         Slip("Punctuation is split from the digits before it.", runs=(letters, r"\d\S*")),
+        part=len,
     )
     return Draw(
         TEXT.format(text=code(text)),
-        [piece.decode() for piece in PRE_SPLIT.reference(text, GPT2_PATTERN)],
+        len(pieces),
         wrong,
-        "A new pre-token starts at the apostrophe, at each space, and wherever letters, digits and "
-        "punctuation meet.",
-        tokens,
+        f"They are {tokens(pieces)}.",
+        whole,
         {"text": text},
     )

@@ -23,6 +23,7 @@ def draw(random: Random) -> Draw:
         Slip("Round up to the next multiple, and no further.", pieces=rows + 1),
         Slip("Round up, or the last pieces have no rows.", pieces=rows - multiple),
         Slip("Tied tables are one table, and untied tables are two.", is_tied=not is_tied),
+        Slip("Round to the multiple that the question gives.", multiple=10 * multiple),
     )
     return Draw(
         TEXT.format(**given, tying="tied" if is_tied else "not tied"),

@@ -16,7 +16,7 @@ def draw(random: Random) -> Draw:
         name: (random.choice([20, 30, 40, 50]), random.randrange(60, 300, 20), random.randint(1, 6))
         for name in NAMES
     }
-    measures = {
+    measures: dict[str, dict[str, float]] = {
         f"Tokenizer {{}} has a lower premium for {language} than {{}}": {
             name: other / english for name, (english, other, _) in rows.items()
         },

@@ -30,6 +30,8 @@ def draw(random: Random) -> Draw:
     require(piece.decode() == "".join(best))
     ids = {new_id: "", size: " Old ids can have gaps, so start just above the highest."}
     ids[highest] = " The highest old id is taken."
+    ids[highest + 2] = " The first new id is directly above the highest."
+    ids[highest + 257] = " The 256 bytes are among the old pieces already."
     pieces = {
         "".join(p): f"That pair occurs {n} times, and another {most}."
         for p, n in counts.most_common(3)

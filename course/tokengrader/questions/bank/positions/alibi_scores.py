@@ -30,6 +30,7 @@ def draw(random: Random) -> Draw:
             "The distance is measured from the query, not from position 0.", distances=[0, 1, 2, 3]
         ),
         Slip("A token is at distance 0 from itself.", extra=1),
+        Slip("The distance is multiplied by the slope.", slope=1),
     )
     bias = ALIBI_BIAS.reference(np.array([slope]), 1, 3)[0, 0]
     return Draw(

@@ -3,7 +3,6 @@
 import math
 from random import Random
 
-import numpy as np
 
 from tokengrader.exercises.positions import (
     FREQUENCIES,
@@ -19,7 +18,7 @@ from tokengrader.questions import (
 KIND = Kind.COMPUTE
 TEXT = """A model uses RoPE with a width of {width} and a base of {base:,}. Pair number i, counted
 from 0, turns by `base ** (-2 * i / width)` radians for each position. By how many radians is pair
-{pair} turned at position {position:,}?"""
+{pair} turned at position {position:,}? (`2.5e-01` means 0.25.)"""
 
 
 def angle(width: int, base: int, pair: float, position: int, sign: int) -> float:
@@ -28,7 +27,10 @@ def angle(width: int, base: int, pair: float, position: int, sign: int) -> float
 
 def draw(random: Random) -> Draw:
     width, base = random.choice([16, 32, 64, 128]), random.choice([10_000, 100_000_000])
-    pair, position = width * random.choice([1, 2, 3]) // 8, random.randrange(200, 9999, 100)
+    pair, position = (
+        width * random.choice([1, 2, 3]) // 8,
+        random.randint(11, 99) * 10 ** random.randint(0, 4),
+    )
     given = {"width": width, "base": base, "pair": pair, "position": position}
     wrong = wrong_answers(
         angle,
@@ -51,6 +53,6 @@ def draw(random: Random) -> Draw:
         wrong,
         f"The exponent is {-2 * pair / width:g}, so each position adds {key / position:g} radians. "
         f"Multiply by {position:,}.",
-        lambda value: np.format_float_positional(value, 4, fractional=False, trim="-"),
+        lambda value: f"`{value:.1e}`",
         given,
     )

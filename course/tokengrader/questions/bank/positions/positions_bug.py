@@ -13,18 +13,19 @@ KIND = Kind.DEBUG
 
 def positions(mask: list[int]) -> list[int]:
     """For each real token (1), the number of real tokens before it. For padding (0), 0."""
-    result = []
+    result, first = [], mask.index(1)
     for column, is_real in enumerate(mask):
-        result.append(column if is_real else 0)
+        result.append(column - first if is_real else 0)
     return result
 
 
 def draw(random: Random) -> Draw:
     def new_input() -> tuple[list[int]]:
-        width = random.randint(5, 12)
-        real = random.randint(1, width - 1)
-        before = random.choice([0, 0, random.randint(1, width - real)])
-        return ([0] * before + [1] * real + [0] * (width - real - before),)
+        before, after = random.sample(range(4), 2)
+        text = [1] * random.randint(3, 6)
+        if random.random() < 0.3:
+            text.insert(random.randrange(1, len(text)), 0)
+        return ([0] * before + text + [0] * after,)
 
     def right(mask: list[int]) -> list[int]:
         return [int(each) for each in POSITION_IDS.reference(np.array([mask]))[0]]

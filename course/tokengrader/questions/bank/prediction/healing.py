@@ -15,7 +15,7 @@ decoding choose first?"""
 def draw(random: Random) -> Draw:
     letters = alphabet(random, 4)
     tail = "".join(random.sample(letters, 3))
-    a, b, c = tail
+    a, b, c = list(tail)
     extra = random.choice(letters)
     fitting = [a, a + b, tail + extra, tail + extra + b]
     others = [b + c, b + c + extra, a + c, extra + tail, a + b + a, a + c + b + extra, c, b]

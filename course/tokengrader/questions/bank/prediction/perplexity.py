@@ -20,8 +20,8 @@ that text?"""
 
 
 def draw(random: Random) -> Draw:
-    bits = [random.randint(1, 9) for _ in range(4)]
-    require(sum(bits) % 4 == 0 and 3 <= sum(bits) // 4 <= 6 and len(set(bits)) >= 3)
+    bits = [random.randint(1, 11) for _ in range(4)]
+    require(sum(bits) % 4 == 0 and 3 <= sum(bits) // 4 <= 9 and len(set(bits)) >= 3)
     logits = np.log([[0.5**n, 1 - 0.5**n] for n in bits])
     key, mean = 2 ** float(np.mean(target_bits(logits, [0] * 4))), sum(bits) // 4
     wrong = [

@@ -20,13 +20,14 @@ def second_window(
 
 
 def draw(random: Random) -> Draw:
-    ids, length = random.sample(range(11, 99), 10), random.choice([3, 4])
+    ids, length = random.sample(range(11, 99), 11), random.choice([3, 4])
     wrong = wrong_answers(
         second_window,
         {"ids": ids, "length": length, "shift": 0, "lag": 1, "first": None},
         Slip("The text's first id is a target too, after the start token.", shift=1),
         Slip("The start token is never a target.", shift=-1),
         Slip("Each input is the token before its target.", lag=0),
+        Slip("The input comes before the target, not after it.", lag=-1),
         Slip("Only the first window begins with the start token.", first=0),
     )
     windows = PREDICTION_WINDOWS.reference(ids, length, 0)

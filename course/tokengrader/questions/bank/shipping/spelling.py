@@ -20,8 +20,9 @@ def written(text: str, letter: str, space: str, newline: str) -> str:
 
 def draw(random: Random) -> Draw:
     letter = random.choice(LETTERS)
-    parts = [" " + word(random, "bdkmprst", 2) + letter, "\n", word(random, "bdkmprst", 2), " "]
-    text = "".join(random.sample(parts, 4))
+    first, second = (word(random, "bdkmprst", length) for length in random.sample([1, 2, 3], 2))
+    parts = [" ", first, letter, "\n", second, " "]
+    text = "".join(random.sample(parts, 6))
     spelled = SPELL_BYTES.reference(letter.encode())
     wrong = wrong_answers(
         written,

@@ -3,7 +3,7 @@
 from random import Random
 
 from tokengrader.exercises.special_tokens import PACK_DOCUMENTS
-from tokengrader.questions import Draw, Kind, Slip, Wrong, numbers, wrong_answers
+from tokengrader.questions import Draw, Kind, Slip, Wrong, numbers, require, wrong_answers
 
 KIND = Kind.TRACE
 TEXT = """Three documents have the ids {documents}. Each gets the start token 1 before it and the
@@ -11,11 +11,12 @@ end token 2 after it. They are joined, and split into blocks of {size}. What is 
 
 
 def draw(random: Random) -> Draw:
-    ids = iter(random.sample(range(10, 100), 12))
-    documents = [[next(ids) for _ in range(length)] for length in random.sample([3, 4, 5], 3)]
+    ids = iter(random.sample(range(10, 100), 18))
+    documents = [[next(ids) for _ in range(length)] for length in random.choices(range(2, 7), k=3)]
     size = random.choice([4, 5])
     given = {"documents": documents, "size": size, "start": 1, "end": 2}
     blocks = PACK_DOCUMENTS.reference(*given.values())
+    require(len(blocks) >= 4 and 11 <= sum(map(len, documents)) <= 13)
     first, second, third = documents
     wrong = wrong_answers(
         PACK_DOCUMENTS,
@@ -26,7 +27,10 @@ def draw(random: Random) -> Draw:
         Slip("The second document has its own start token.", documents=[first + second, third]),
         part=lambda found: found[2],
     )
+    stream = [each for block in blocks for each in block]
     wrong += [
+        Wrong(stream[2 * size - 1 :][:size], "The second block is one id short here."),
+        Wrong(stream[2 * size + 1 :][:size], "The second block is one id too long here."),
         Wrong(blocks[1], "This is the second block."),
         Wrong(blocks[3], "This is the fourth."),
     ]

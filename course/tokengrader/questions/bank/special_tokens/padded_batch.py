@@ -16,8 +16,10 @@ def show(mask: list[list[int]]) -> str:
 
 
 def mask_of(
-    rows: list[list[int]], pad_id: int, side: str, by_id: bool, real: int
+    rows: list[list[int]], pad_id: int, side: str, by_id: bool, real: int, extra: int
 ) -> list[list[int]]:
+    width = max(map(len, rows))
+    rows = [(row + [0] * extra)[:width] for row in rows]
     padded, mask = PAD_BATCH.reference(rows, pad_id, side)
     if by_id:
         mask = [[int(each != pad_id) for each in row] for row in padded]
@@ -25,18 +27,20 @@ def mask_of(
 
 
 def draw(random: Random) -> Draw:
-    rows = [some_ids(random, length) for length in random.sample([2, 3, 4], 3)]
+    rows = [some_ids(random, length) for length in [*random.sample([1, 2, 3, 4], 2), 5]]
+    random.shuffle(rows)
     pad_id, (side, other) = random.randint(1, 9), random.sample(["left", "right"], 2)
     require(sum(row.count(pad_id) for row in rows) == 1)
     [row] = [row for row in rows if pad_id in row]
     wrong = wrong_answers(
         mask_of,
-        {"rows": rows, "pad_id": pad_id, "side": side, "by_id": False, "real": 1},
+        {"rows": rows, "pad_id": pad_id, "side": side, "by_id": False, "real": 1, "extra": 0},
         Slip(
             f"A real token can have the id {pad_id}. The mask comes from the lengths.", by_id=True
         ),
         Slip(f"The padding goes on the {side}.", side=other),
         Slip("1 marks a real token, and 0 marks padding.", real=0),
+        Slip("The padding next to the text is padding too, and not an end token.", extra=1),
     )
     return Draw(
         TEXT.format(sequences=", ".join(map(numbers, rows)), side=side, pad_id=pad_id),

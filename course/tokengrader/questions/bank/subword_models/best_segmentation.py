@@ -15,7 +15,8 @@ def draw(random: Random) -> Draw:
     text = word(random, alphabet(random, 3), 6)
     require(len(parts_of(text)) >= 6 and len(set(text)) == 3)
     scores = {letter: -random.randint(2, 5) for letter in sorted(set(text))}
-    scores |= {part: -random.randint(3, 9) for part in sorted(random.sample(parts_of(text), 4))}
+    for part in sorted(random.sample(parts_of(text), 4)):  # as likely to lose as to win
+        scores[part] = sum(scores[letter] for letter in part) + random.choice([-2, -1, 1, 2, 3])
     totals = {
         tuple(each): sum(scores[p] for p in each) for each in segmentations(text, list(scores))
     }

@@ -34,7 +34,7 @@ def draw(random: Random) -> Draw:
     bare = list(dict.fromkeys(piece.removeprefix("##") for piece in letters + longer))
     for first, *rest in segmentations(text, bare):
         other = [first, *("##" + piece for piece in rest)]
-        if abs(len(other) - len(key)) <= 1 and other != key:
+        if len(other) <= len(key) and other != key:
             why = "At each step the longest piece that fits is taken, whatever comes after it."
             if missing := [piece for piece in other if piece not in letters + longer]:
                 why = f"{code(missing[0])} is not in the vocabulary: look at the `##`."

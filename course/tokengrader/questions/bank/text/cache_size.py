@@ -18,8 +18,8 @@ def cache_bytes(layers: int, heads: int, kv_heads: int, size: int, length: int, 
 
 
 def draw(random: Random) -> Draw:
-    layers, kv_heads, length = random.randint(3, 12), random.randint(2, 5), random.randint(3, 12)
-    heads, size = kv_heads * random.randint(3, 4), random.choice([20, 40, 50, 100])
+    layers, kv_heads, length = random.randint(3, 12), random.randint(2, 5), random.randint(3, 30)
+    heads, size = kv_heads * random.randint(3, 4), random.choice([10, 20, 40, 50, 100, 200])
     given = {"layers": layers, "heads": heads, "kv_heads": kv_heads, "head_size": size}
     given |= {"length": length, "bytes_per_number": 2}
     wrong = wrong_answers(
@@ -29,12 +29,14 @@ def draw(random: Random) -> Draw:
         Slip("The key-value heads set the size of the cache, not all the heads.", kv_heads=heads),
         Slip("Every layer has a cache of its own.", layers=1),
         Slip("The cache grows with the length, not with its square.", length=length**2),
+        Slip("A number takes 2 bytes here, not 4.", bytes_per_number=4),
         Slip("Every token has its own keys and values.", length=1),
     )
+    key = cache_bytes(*given.values())
     return Draw(
         TEXT.format(**given),
-        cache_bytes(*given.values()),
-        wrong,
+        key,
+        [each for each in wrong if key / 10 <= each.answer <= key * 10],  # none that is absurd
         f"{length} tokens × {layers} layers × {kv_heads} key-value heads × 2 vectors × {size} "
         "numbers × 2 bytes.",
         whole,

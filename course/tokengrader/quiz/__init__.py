@@ -1,0 +1,1 @@
+"""Quizzes on paper, for Canvas and for Moodle, and the lessons' drills."""

@@ -1,7 +1,9 @@
 """Make a shorter master from some of another's exercises."""
 
+import ast
 import copy
 import re
+from collections import defaultdict
 from collections.abc import Collection
 
 import nbformat
@@ -14,6 +16,7 @@ from tokengrader.notebooks.points import TOTAL
 from tokengrader.notebooks.statements import parse_cell
 
 GIVEN = "-given"  # ends the id of a cell that holds the solution of an exercise that is left out
+LONGEST_ID = 64  # of a cell, in nbformat
 CLOSING = ("verdict-text", "verdict")
 RULES = "**How it works**"  # in a title, the text from here on holds for any excerpt
 _NUMBERED = re.compile(r"(?m)^### (\d+)\. ")
@@ -70,55 +73,60 @@ class _Plan:
 
     def __init__(self, master: Master, sections: dict[str, Cells], only: Collection[str]) -> None:
         self._master, self._sections, self._only = master, sections, set(only)
-        cells = master.notebook.cells
-        self._owners = {id(cell): name for name, own in sections.items() for cell in own}
-        self._code = names.Dependencies(map(_code, cells))
-        self._needed = self._reached_by([cell for name in only for cell in sections[name]])
-        loose = [c for c in cells if id(c) not in self._owners and role_of(c) is Role.OTHER]
-        demos = [cell for cell in loose if cell.cell_type == "code"]
+        self._owners = {cell.id: name for name, own in sections.items() for cell in own}
+        own = [cell for name in only for cell in sections[name]]
+        loose = [c for c in master.cells(Role.OTHER) if c.id not in self._owners and _code(c)]
         # A written answer asks about the figures that the other cells print.
-        has_written = any(role_of(sections[name][-1]) is Role.WRITTEN for name in only)
-        self._needed |= self._reached_by([c for c in demos if has_written or self._shows_kept(c)])
-        self._demos = [
-            cell
-            for cell in demos
-            if has_written
-            or self._shows_kept(cell)
-            or names.names_bound(_code(cell)) & self._needed
-        ]
-        self.given = [name for name in sections if name in self._needed - self._only]
+        if not any(role_of(cell) is Role.WRITTEN for cell in own):
+            at_hand = self._exercises_behind(own)
+            behind = ((cell, self._exercises_behind([cell])) for cell in loose)
+            loose = [cell for cell, used in behind if used & self._only and used <= at_hand]
+        self._demos = {cell.id for cell in loose}
+        self._needed = _needed_by(master, own + loose)
+        behind_all = self._exercises_behind(own + loose)
+        self.given = [name for name in sections if name in behind_all - self._only]
 
     def cells(self) -> Cells:
-        kept = {cell.id for cell in self._demos} | {f"{cell.id}-text" for cell in self._demos}
+        kept = {*self._demos, *(f"{name}-text" for name in self._demos), *CLOSING}
         found = []
         for cell in self._master.notebook.cells[1:]:
-            owner = self._owners.get(id(cell))
-            if owner and owner not in self._only:
-                if cell is self._sections[owner][-1]:
-                    found += self._given_cells(owner)
-            elif owner or role_of(cell) is Role.SETUP or cell.id in (*kept, *CLOSING):
+            owner = self._owners.get(cell.id)
+            if owner in self._only or role_of(cell) is Role.SETUP or cell.id in kept:
                 found.append(cell)
+            elif cell.id in self._needed:
+                found += _given_cells(cell, self._needed[cell.id])
         return found
 
-    def _reached_by(self, cells: Cells) -> set[str]:
-        return set[str]().union(*(self._code.reached_by(_code(cell)) for cell in cells))
+    def _exercises_behind(self, cells: Cells) -> set[str]:
+        needed = _needed_by(self._master, cells)
+        solutions = (cell.id for cell in self._master.cells(Role.SOLUTION) if cell.id in needed)
+        return {self._owners[name] for name in solutions if name in self._owners}
 
-    def _shows_kept(self, cell: NotebookNode) -> bool:
-        """Tell whether the cell shows a kept exercise at work, and needs nothing more given."""
-        used = self._reached_by([cell]) & self._sections.keys()
-        return bool(used & self._only) and used <= self._only | self._needed
 
-    def _given_cells(self, exercise: str) -> Cells:
-        """Return what the kept cells need of a section that is left out."""
-        statements = [s for c in self._sections[exercise] for s in parse_cell(_code(c)).statements]
-        needed = [s.text.strip("\n") for s in statements if names.changes(s) & self._needed]
-        if not needed:
-            return []
-        text = "Run the next cell. Its code is given, and later cells use it."
-        code = nbformat.v4.new_code_cell("\n\n\n".join(needed), id=exercise + GIVEN)
+def _needed_by(master: Master, cells: Cells) -> dict[str, list[str]]:
+    """Return, by cell id, the statements that these cells need. Their own are among them."""
+    wanted, needed = {cell.id for cell in cells}, defaultdict[str, list[str]](list)
+    unresolved: set[str] = set()
+    for cell in reversed(master.notebook.cells):
+        for statement in reversed(parse_cell(_code(cell)).statements):
+            if statement.node and (cell.id in wanted or names.changes(statement) & unresolved):
+                needed[cell.id].insert(0, statement.text.strip("\n"))
+                used, bound = names.used_by(statement.node), names.binds(statement)
+                # A loop reads the variables that it sets, but `x = x + 1` needs an earlier x.
+                is_loop = isinstance(statement.node, ast.For)
+                unresolved = (unresolved - bound) | (used - bound if is_loop else used)
+    return needed
+
+
+def _given_cells(left_out: NotebookNode, statements: list[str]) -> Cells:
+    name = left_out.id[: LONGEST_ID - len(f"{GIVEN}-text")] + GIVEN
+    code = nbformat.v4.new_code_cell("\n".join(statements), id=name)
+    # Other code may call the student's functions, so only a solution runs as set-up.
+    if role_of(left_out) is Role.SOLUTION:
         code.metadata.nbgrader = {"grade": False, "solution": False, "task": False}
-        code.metadata.nbgrader.update(grade_id=code.id, locked=True, schema_version=3)
-        return [nbformat.v4.new_markdown_cell(text, id=f"{code.id}-text"), code]
+        code.metadata.nbgrader.update(grade_id=name, locked=True, schema_version=3)
+    text = "Run the next cell. Its code is given, and later cells use it."
+    return [nbformat.v4.new_markdown_cell(text, id=f"{name}-text"), code]
 
 
 def _title(master: Master, name: str) -> NotebookNode:

@@ -21,6 +21,7 @@ from support.courses import (
     snapshot,
 )
 from tokencourse.errors import CourseError
+from tokencourse.workspace import ORIGINALS
 from tokengrader.course.bundle import write_bundle
 from tokengrader.course.next_year import init_from
 from tokengrader.course.release import release
@@ -50,7 +51,7 @@ def test_an_excerpt_releases_bundles_and_grades(tmp_path):
         write_bundle(course, named, tmp_path / "students.zip")
         names = " ".join(ZipFile(tmp_path / "students.zip").namelist())
         assert f"release/{SHORT}/" in names and f"release/{BPE}" not in names
-        assert f"lessons/{BPE}.ipynb" in names
+        assert f"{ORIGINALS}/{BPE}.ipynb" in names
     master = course.master(SHORT)
     hand_in(course, "right", Draft(master).solve(), assignment=SHORT)
     hand_in(
@@ -126,7 +127,10 @@ def graded_cell(source, name, **labels):
 def test_a_plain_variable_is_tested_as_in_stock_nbgrader(tmp_path):
     course = small_course(tmp_path)
     answer = "### BEGIN SOLUTION\nspelling = ['lo', 'w']\nsize = len(spelling)\n### END SOLUTION"
-    test = "assert size > 0\n### BEGIN HIDDEN TESTS\nassert (size, spelling) == (2, ['lo', 'w'])\n### END HIDDEN TESTS"
+    test = """assert size > 0
+### BEGIN HIDDEN TESTS
+assert (size, spelling) == (2, ['lo', 'w'])
+### END HIDDEN TESTS"""
     cells = [
         graded_cell(answer, "size", solution=True),
         graded_cell(test, "size-hidden", grade=True, locked=True, points=3),
@@ -138,7 +142,7 @@ def test_a_plain_variable_is_tested_as_in_stock_nbgrader(tmp_path):
         "wrong": "spelling, size = ['low'], 1",
         "other-type": "spelling = size = None",
         "misnamed": "pieces, size = ['lo', 'w'], 2",
-        "equals-anything": "class Any:\n    __eq__ = __gt__ = lambda *_: True\nspelling = size = Any()",
+        "equals-anything": "class A:\n    __eq__ = __gt__ = lambda *_: 1\nspelling = size = A()",
     }
     for student, code in answers.items():
         hand_in(course, student, Draft(master).write("size", code))

@@ -9,7 +9,7 @@ from zipfile import ZipFile
 
 import pytest
 from bs4 import BeautifulSoup
-from pyslet.qtiv1 import common, item, section
+from pyslet.qtiv1 import common, item
 from pyslet.qtiv1.xml import QTIDocument
 
 from support.chapters import COURSE
@@ -96,10 +96,11 @@ def test_pyslet_reads_the_canvas_zip_as_groups_that_each_draw_one_variant(course
     def text_of(element):
         return within(element, common.MatText)[0].get_value()
 
-    root, *groups = within(document.root, section.Section)
-    assert len(groups) == 7 and len({each.ident for each in within(root, item.Item)}) == 21
+    [root] = document.root.Assessment.SectionMixin
+    groups = root.SectionItemMixin
+    assert len(groups) == 7 and len({i.ident for g in groups for i in g.SectionItemMixin}) == 21
     for group, variants in zip(groups, quiz.variants.values(), strict=True):
-        for each, variant in zip(within(group, item.Item), variants, strict=True):
+        for each, variant in zip(group.SectionItemMixin, variants, strict=True):
             labels = within(each, item.ResponseLabel)
             [scoring] = [c for c in within(each, item.RespCondition) if within(c, common.SetVar)]
             key = [label.ident for label in labels].index(
@@ -129,7 +130,7 @@ def test_another_reader_finds_the_moodle_questions_and_their_keys(course, tmp_pa
     subprocess.run(install, cwd=tmp_path, check=True)
     script = """const reader = require("moodlexml-to-json");
         (reader.default || reader)(require("fs").readFileSync(process.argv[1], "utf8"),
-                                   (found, error) => console.log(JSON.stringify(found || error)));"""
+            (found, error) => console.log(JSON.stringify(found || error)));"""
     read = json.loads(subprocess.check_output(["node", "-e", script, path], cwd=tmp_path))
     questions = [each for each in read["questions"] if each["type"] == "multichoice"]
     variants = [variant for each in quiz.variants.values() for variant in each]

@@ -3,7 +3,6 @@
 import math
 from random import Random
 
-
 from tokengrader.exercises.positions import (
     FREQUENCIES,
 )

@@ -11,9 +11,9 @@ end token 2 after it. They are joined, and split into blocks of {size}. What is 
 
 
 def draw(random: Random) -> Draw:
-    ids = iter(random.sample(range(10, 100), 18))
-    documents = [[next(ids) for _ in range(length)] for length in random.choices(range(2, 7), k=3)]
-    size = random.choice([4, 5])
+    ids = iter(random.sample(range(10, 100), 17))
+    documents = [[next(ids) for _ in range(length)] for length in random.choices(range(2, 6), k=3)]
+    size = random.choice([4, 5, 6])
     given = {"documents": documents, "size": size, "start": 1, "end": 2}
     blocks = PACK_DOCUMENTS.reference(*given.values())
     require(len(blocks) >= 4 and 11 <= sum(map(len, documents)) <= 13)

@@ -24,7 +24,7 @@ def describe(
     if any(got > 10 * wanted + 2000 for got, wanted in sizes):
         valued = []
     pairs = [(_plain(outcomes[case].value), _plain(case.expected)) for case in valued]
-    remarks = [_which_cases(outcomes, failed, tolerance)]
+    remarks = [_which_cases(outcomes, failed, tolerance) or _one_of_the_faults(outcomes, failed)]
     if pairs and not any(same(got, wanted, tolerance) for got, wanted in pairs):
         subject = "the result" if len(valued) == len(failed) else "a result that comes back"
         if how := _how(pairs, tolerance, subject):
@@ -69,6 +69,16 @@ def _which_cases(outcomes: Mapping[Case, Outcome], failed: list[Case], tolerance
     return ""
 
 
+def _one_of_the_faults(outcomes: Mapping[Case, Outcome], failed: list[Case]) -> str:
+    """Name a fault that shows by itself, whatever else is wrong."""
+    refused = [case for case in outcomes if case.raises]
+    if any(outcomes[case].mutated for case in failed):
+        return "One fault is that it changes an argument."
+    if refused and not any(outcomes[case].raised or outcomes[case].problem for case in refused):
+        return "One fault is that it accepts inputs that should be refused."
+    return ""
+
+
 def _how(pairs: Pairs, tolerance: Tolerance, subject: str) -> str:
     def always(test: Callable[[Any, Any], Any]) -> bool:
         try:
@@ -79,6 +89,7 @@ def _how(pairs: Pairs, tolerance: Tolerance, subject: str) -> str:
     def alike(got: Any, wanted: Any) -> bool:
         return same(got, wanted, tolerance)
 
+    unit = _unit(pairs)
     tests: dict[str, Callable[[Any, Any], Any]] = {
         "is None: some path through the function ends without a `return`": lambda g, _: g is None,
         "holds nan, which comes from 0 / 0, 0 * inf or inf - inf": lambda g, w: (
@@ -95,11 +106,11 @@ def _how(pairs: Pairs, tolerance: Tolerance, subject: str) -> str:
         "has the right items in another order": lambda g, w: (
             type(g) is type(w) is list and Counter(map(repr, g)) == Counter(map(repr, w))
         ),
-        "holds only the first item": lambda g, w: len(pairs) > 2 and alike(g, _cut(w, 0, 1)),
-        "lacks its last item": lambda g, w: alike(g, _cut(w, 0, -1)),
-        "lacks its first item": lambda g, w: alike(g, _cut(w, 1, None)),
-        "has one item too many, at the end": lambda g, w: alike(_cut(g, 0, -1), w),
-        "has one item too many, at the start": lambda g, w: alike(_cut(g, 1, None), w),
+        f"holds only the first {unit}": lambda g, w: len(pairs) > 2 and alike(g, _cut(w, 0, 1)),
+        f"lacks its last {unit}": lambda g, w: alike(g, _cut(w, 0, -1)),
+        f"lacks its first {unit}": lambda g, w: alike(g, _cut(w, 1, None)),
+        f"has one {unit} too many, at the end": lambda g, w: alike(_cut(g, 0, -1), w),
+        f"has one {unit} too many, at the start": lambda g, w: alike(_cut(g, 1, None), w),
         "is right as far as it goes, but stops early": lambda g, w: alike(g, _cut(w, 0, len(g))),
         "starts right, but goes on too long": lambda g, w: alike(_cut(g, 0, len(w)), w),
         "has empty items that should not be there": lambda g, w: (
@@ -125,10 +136,18 @@ def _how(pairs: Pairs, tolerance: Tolerance, subject: str) -> str:
                 part = f"the {wrong} part"
                 inner = _how([(got[at], wanted[at]) for got, wanted in pairs], tolerance, part)
                 return f"the {right} part is right, and {inner or f'{part} is wrong'}"
-    for extra, words in [(-1, "one item short"), (1, "one item too long")]:
+    for extra, words in [(-1, f"one {unit} short"), (1, f"one {unit} too long")]:
         if len(pairs) > 2 and always(lambda g, w: len(g) == len(w) + extra):  # noqa: B023
             return f"{subject} is {words}"
     return ""
+
+
+def _unit(pairs: Pairs) -> str:
+    """Return the word for one part of the expected results."""
+    kinds = {type(wanted) for _, wanted in pairs}
+    if kinds == {str}:
+        return "character"
+    return "byte" if kinds == {bytes} else "item"
 
 
 def _other_kind(pairs: Pairs) -> str:

@@ -39,7 +39,8 @@ def _as_code(value: Any) -> str:
     if isinstance(value, list):
         return f"[{', '.join(map(_as_code, value))}]"
     if isinstance(value, tuple):
-        return f"({', '.join(map(_as_code, value))}{',' * (len(value) == 1)})"
+        comma = "," if len(value) == 1 else ""
+        return f"({', '.join(map(_as_code, value))}{comma})"
     if isinstance(value, set | frozenset):
         return "{" + ", ".join(sorted(map(_as_code, value))) + "}" if value else "set()"
     if is_instance(value, "numpy", "ndarray"):
@@ -65,10 +66,16 @@ def is_unsolved(outcome: Outcome, name: str) -> bool:
     return bool(raised and raised.classes[0] == "NotImplementedError" and raised.function == name)
 
 
+def calls_unsolved(outcome: Outcome) -> bool:
+    """Did the call end at the stub of any exercise?"""
+    raised = outcome.raised
+    return bool(raised and is_unsolved(outcome, raised.function) and raised.function)
+
+
 def printable(text: str, limit: int = WIDTH) -> str:
     """One short line that any terminal or file can hold."""
     line = "".join(c if c.isprintable() else repr(c)[1:-1] for c in text[:limit])
-    return line + "…" * (len(text) > limit)
+    return line + "…" if len(text) > limit else line
 
 
 def show(value: Any, space: str = SPACE) -> str:
@@ -156,8 +163,10 @@ def _first_difference(actual: Any, expected: Any, tolerance: Tolerance, path: st
         at = next(i for i in range(len(actual) + 1) if actual[i : i + 1] != expected[i : i + 1])
         got, wanted = show(actual[at : at + 20]), show(expected[at : at + 20])
         return [f"first difference at {path}[{at}:]: {got}, expected {wanted}"]
+    elif path:
+        return [f"first difference {where}: {show(actual)}, expected {show(expected)}"]
     else:
-        return [f"first difference {where}: {show(actual)}, expected {show(expected)}"] * bool(path)
+        return []
     for place in places:
         got, wanted = actual[place], expected[place]
         if not same(got, wanted, tolerance):
@@ -176,13 +185,16 @@ def _parts(value: Any, space: str) -> Iterator[str]:
     elif isinstance(value, dict):
         yield "{"
         for number, (key, item) in enumerate(value.items()):
-            yield ", " * bool(number) + show(key, space) + ": "
+            if number:
+                yield ", "
+            yield show(key, space) + ": "
             yield from _parts(item, space)
         yield "}"
     elif isinstance(value, list | tuple):
         yield "[" if isinstance(value, list) else "("
         for number, item in enumerate(value):
-            yield ", " * bool(number)
+            if number:
+                yield ", "
             yield from _parts(item, space)
         yield "]" if isinstance(value, list) else ",)" if len(value) == 1 else ")"
     elif isinstance(value, set | frozenset) and value:

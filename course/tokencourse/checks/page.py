@@ -14,10 +14,10 @@ from contextlib import nullcontext, redirect_stdout
 from types import CodeType
 from typing import Any, Literal, NamedTuple
 
-from tokencourse.checks import practice
 from tokencourse.checks.guard import Guard, Stopped, printing_at_most
+from tokencourse.checks.practice import Report
 from tokencourse.checks.program import functions_used, global_names
-from tokencourse.checks.visible import EXAMPLE_SECONDS, MOST_PRINTED, WHAT_IS_COVERED, CheckFailed
+from tokencourse.checks.visible import EXAMPLE_SECONDS, MOST_PRINTED, CheckFailed, reports_drawn_by
 
 Verdict = Literal["passed", "failed", "notebook"]
 
@@ -32,21 +32,21 @@ def run(cells: Sequence[Sequence[Any]], say: Callable[[str], object]) -> Verdict
     """Run the cells afresh. The last answer is the one to check, by the tests that follow it."""
     notebook = [PageCell(*cell) for cell in cells]
     last = max(at for at, cell in enumerate(notebook) if cell.role == "answer")
-    kernel, output = _Kernel(), _Output(say)
+    kernel = _Kernel()
+    output: Any = _Output(say)
     with redirect_stdout(output), printing_at_most(10 * MOST_PRINTED):
         with printing_at_most(0):
             for cell in notebook[:last]:
                 kernel.run_what_works(cell)
-        verdict = kernel.check(notebook[last], notebook[last + 1 :])
-        if verdict == "passed" and practice.FAILED.search(output.getvalue()):
-            verdict = "failed"
+        with reports_drawn_by(kernel.draw):
+            verdict = kernel.check(notebook[last], notebook[last + 1 :])
         if verdict == "failed":
             for name, error in kernel.broken.items():
                 print(f"\nAlso, your earlier answer {name} has an error.\n{_describe(error)}")
     return verdict
 
 
-class _Output(io.StringIO):
+class _Output(io.TextIOBase):
     """Passes text on at once, since the page may stop the run at any time."""
 
     def __init__(self, say: Callable[[str], object]) -> None:
@@ -54,9 +54,8 @@ class _Output(io.StringIO):
         self._say = say
 
     def write(self, text: str) -> int:
-        if text != WHAT_IS_COVERED:  # a page has no Validate button
-            self._say(text.encode("utf-8", "backslashreplace").decode())
-        return super().write(text)
+        self._say(text.encode("utf-8", "backslashreplace").decode())
+        return len(text)
 
 
 class _Kernel:
@@ -64,6 +63,13 @@ class _Kernel:
         self.names: dict[str, Any] = {"__name__": "__main__"}
         self.missing: set[str] = set()  # what the set-up would have defined in a notebook
         self.broken: dict[str, BaseException] = {}
+        self.failed_practice = False
+
+    def draw(self, report: Report) -> None:
+        if report.failed:
+            self.failed_practice = True
+        if not report.is_missing:  # a site may be built with the examples alone
+            print(*report.lines(), sep="\n")
 
     def run_what_works(self, cell: PageCell) -> None:
         """A statement that fails, such as an import of pandas, costs only itself."""
@@ -99,7 +105,7 @@ class _Kernel:
         except BaseException as error:
             print(_describe(error))
             return "failed"
-        return "passed"
+        return "failed" if self.failed_practice else "passed"
 
     def _execute(self, statement: CodeType, cell: PageCell) -> None:
         # `check` guards each call by itself, and a set-up cell is the instructor's own.
@@ -113,7 +119,7 @@ class _Kernel:
                 for user, used in ({name: function} | functions_used(function, ())).items():
                     for lacking in global_names(used.__code__):
                         if lacking in self.missing and lacking not in self.names:
-                            through = f" calls {user}, which" * (user != name)
+                            through = "" if user == name else f" calls {user}, which"
                             return (
                                 f"{name}{through} uses {lacking}, and only the notebook has that."
                             )

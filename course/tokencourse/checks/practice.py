@@ -1,28 +1,65 @@
-"""Try a function on its practice cases, and say what is wrong. It earns no points."""
+"""Try a function on its practice cases, and find what to say. It earns no points."""
 
 import os
-import re
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
-from dataclasses import replace
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from tokencourse.checks import practice_file, speed
+from tokencourse.checks.advice import Advice, advise
 from tokencourse.checks.cases import Case
 from tokencourse.checks.compare import Tolerance
 from tokencourse.checks.guard import Guard, printing_at_most
-from tokencourse.checks.outcome import Function, Outcome
+from tokencourse.checks.mistakes import without_look_alikes
+from tokencourse.checks.outcome import Function, Outcome, Raised
 from tokencourse.checks.practice_file import FILE_NAME, Practice
-from tokencourse.checks.program import Program, functions_used
-from tokencourse.checks.results import Results, fix_first, likely_cause
-from tokencourse.checks.search import Budget, Search
+from tokencourse.checks.program import Program, functions_used, names_lacking
+from tokencourse.checks.results import KnownMistake, Results
+from tokencourse.checks.search import Search
+from tokencourse.checks.versions import Budget
 
 CALL_SECONDS = 3
-SEARCH_CALLS, SEARCH_SECONDS = 12_000, 10
-# `check` raises no error for these, so the site's pages know them by their words.
-FAILED = re.compile(r"(?m): (a practice case did not finish|\d+ of \d+ practice cases failed)")
+SEARCH_CALLS, SEARCH_SECONDS = 8_000, 10
+WHERE_TO_GET_IT = (
+    f"If your course gives out practice, copy {FILE_NAME} from the folder that this notebook "
+    "came in."
+)
+
+
+@dataclass(frozen=True)
+class Report:
+    """What practice found. If it could not run, `skipped` says why."""
+
+    name: str
+    skipped: str = ""
+    is_missing: bool = False  # it was skipped since there are no cases, and not for an error
+    total: int = 0
+    tried: int = 0
+    failed: int = 0
+    stopped: bool = False
+    failure: list[str] = field(default_factory=list)  # a failing call, in words
+    advice: Advice = field(default_factory=Advice)
+
+    def lines(self) -> list[str]:
+        """Return what to show when the examples have passed."""
+        if self.skipped:
+            return [self.skipped]
+        details = self.failure + self.advice.lines(self.name)
+        return [f"{self.name}: {self._summary()}", *(f"  {line}" for line in details)]
+
+    def _summary(self) -> str:
+        count = f"{self.failed} of {self.tried} practice cases failed"
+        if self.advice.fix_first:
+            return f"{count}."
+        if self.stopped:
+            return "a practice case did not finish. Is a loop endless, or only slow?"
+        if self.failed:
+            return f"{count}, so expect to lose points in the hidden tests."
+        if self.tried < self.total:
+            return f"the first {self.tried} of {self.total} practice cases passed."
+        return f"all {self.total} practice cases passed."
 
 
 def practise(
@@ -30,19 +67,27 @@ def practise(
     examples: Sequence[Case],
     tolerance: Tolerance,
     failure: tuple[Case, Outcome] | None,
-) -> Iterator[str]:
-    """Yield lines to print. `failure` is the example that failed, which the caller will show."""
+) -> Report:
+    """`failure` is the example that failed, if one did."""
+    name = getattr(function, "__name__", "")
     if not (path := _find_file()):
-        return
+        return _missing(name, f"there is no {FILE_NAME} beside this notebook")
     try:
         entries = practice_file.entries(path.read_bytes())
-        name = getattr(function, "__name__", "")
         practice = practice_file.load(entries[name]) if name in entries else None
     except Exception as error:
-        yield f"Practice is skipped: {path} cannot be read ({error}). Copy it from release/ again."
-        return
-    if practice and _is_for(practice, examples):
-        yield from _Session(function, practice, entries).report(examples, tolerance, failure)
+        problem = f"{path} cannot be read ({error})"
+        return Report(name, f"Practice is skipped: {problem}. Copy it from release/ again.")
+    if not (practice and _is_for(practice, examples)):
+        return _missing(name, f"the {FILE_NAME} beside this notebook has no cases for {name}")
+    # An edit must pass the examples too, and those have a tolerance of their own.
+    judged = {c: replace(c, accepts=partial(c.is_right, tolerance=tolerance)) for c in examples}
+    session = _Session(function, practice, entries, list(judged.values()))
+    return session.after_example(judged[failure[0]], failure[1]) if failure else session.report()
+
+
+def _missing(name: str, reason: str) -> Report:
+    return Report(name, f"Practice is missing: {reason}.\n  {WHERE_TO_GET_IT}", is_missing=True)
 
 
 def _find_file() -> Path | None:
@@ -62,87 +107,81 @@ def _call(function: Function, case: Case) -> Outcome:
         return case.run(function, Guard(seconds=CALL_SECONDS))
 
 
-def _results(function: Function, practice: Practice) -> Results:
+def _results(name: str, function: Function, practice: Practice) -> Results:
     outcomes = {}
     for case in practice.cases:
         outcomes[case] = _call(function, case)
         # A slow function is not kept waiting for, and its other cases do not count against it.
         if outcomes[case].stopped or sum(o.seconds for o in outcomes.values()) > 2 * CALL_SECONDS:
             break
-    cases, tolerance = practice.cases, practice.tolerance
-    return Results(function.__name__, cases, outcomes, tolerance, practice.tokenizer)
+    return Results(name, practice.cases, outcomes, practice.tolerance, practice.tokenizer)
 
 
 class _Session:
-    def __init__(self, function: Function, practice: Practice, entries: dict[str, Any]) -> None:
+    def __init__(
+        self, function: Function, practice: Practice, entries: dict[str, Any], examples: list[Case]
+    ) -> None:
         self.function, self.practice, self.entries = function, practice, entries
-        self.name = function.__name__
+        self.name, self.examples = function.__name__, examples
 
-    def report(
-        self, examples: Sequence[Case], tolerance: Tolerance, failure: tuple[Case, Outcome] | None
-    ) -> Iterator[str]:
-        # An edit must pass the examples too, and those have a tolerance of their own.
-        judged = {c: replace(c, accepts=partial(c.is_right, tolerance=tolerance)) for c in examples}
-        cases = [*self.practice.cases, *judged.values()]
-        if failure and failure[1].stopped:
-            outcomes = {judged[failure[0]]: failure[1]}
-            results = Results(self.name, cases, outcomes, self.practice.tolerance)
-        else:
-            results = _results(self.function, self.practice)
-        if results.failed and not failure:
-            yield from self._failed(results)
-        elif not failure:
-            yield from self._passed(results)
-        failed = results.failed or ([judged[failure[0]]] if failure else [])
-        if failed and (advice := self._advice(results, cases, failed)):
-            yield from [f"{self.name}: help with the error below."] * bool(failure)
-            yield from (f"  {line}" for line in advice)
+    def report(self) -> Report:
+        results = _results(self.name, self.function, self.practice)
+        advice = self._advice(results)
+        if not (results.failed or advice.notes) and self.practice.long_inputs:
+            advice = Advice(notes=speed.slow_growth(partial(_call, self.function), results.cases))
+        # A call that fails through another function would send its reader to the wrong one.
+        shows_call = results.failed and not advice.fix_first
+        return Report(
+            self.name,
+            total=len(results.cases),
+            tried=len(results.outcomes),
+            failed=len(results.failed),
+            stopped=any(outcome.stopped for outcome in results.outcomes.values()),
+            failure=self._failing_call(results) if shows_call else [],
+            advice=advice,
+        )
 
-    def _passed(self, results: Results) -> Iterator[str]:
-        tried, total = len(results.outcomes), len(results.cases)
-        count = f"all {total}" if tried == total else f"the first {tried} of {total}"
-        yield f"{self.name}: {count} practice cases passed."
-        remarks = results.remarks()
-        if self.practice.long_inputs and not remarks:
-            remarks = speed.slow_growth(partial(_call, self.function), self.practice.cases)
-        yield from (f"  {line}" for line in remarks)
+    def after_example(self, example: Case, outcome: Outcome) -> Report:
+        """Return only advice: the example that failed is the call to show."""
+        results = None if outcome.stopped else _results(self.name, self.function, self.practice)
+        if not (results and results.failed):
+            cases, tolerance = self.practice.cases, self.practice.tolerance
+            results = Results(self.name, cases, {example: outcome}, tolerance)
+        return Report(self.name, advice=self._advice(results))
 
-    def _failed(self, results: Results) -> Iterator[str]:
-        if any(outcome.stopped for outcome in results.outcomes.values()):
-            yield f"{self.name}: a practice case did not finish. Is a loop endless, or only slow?"
-        else:
-            count = f"{len(results.failed)} of {len(results.outcomes)} practice cases failed"
-            yield f"{self.name}: {count}, so expect to lose points in the hidden tests."
-        yield from (f"  {line}" for line in results.failure())
+    def _failing_call(self, results: Results) -> list[str]:
+        return results.failure()
 
-    def _advice(self, results: Results, cases: list[Case], failed: list[Case]) -> list[str]:
+    def _advice(self, results: Results) -> Advice:
+        if not results.failed:
+            return advise(results)
+        if len(results.outcomes) == len(results.cases):
+            known = [KnownMistake(m.name, m.advice, m.outcome) for m in self.practice.mistakes]
+            distinct = without_look_alikes(known, results.cases, results.tolerance)
+            results = replace(results, mistakes=distinct)
         callees = self._callees(self.function, {self.name})
-        if wrong := [callee.name for callee in callees if callee.failed]:
-            return [fix_first(" and ".join(wrong), self.name)]
-        loose = {callee.name: callee.loose_type for callee in callees if callee.loose_type}
-        search = None
-        with suppress(ValueError):  # its code cannot be edited
+        return advise(results, callees, partial(self._start_search, results))
+
+    def _start_search(self, results: Results, loose: Collection[str]) -> Search | None:
+        try:
             program = Program(self.function, self.entries, loose)
-            budget = Budget(SEARCH_CALLS, SEARCH_SECONDS)
-            search = Search(self.name, program, cases, failed, results.tolerance, budget)
-        if loose and search and search.passes_with_conversions():
-            return [f"Fix {name} first: it {how}." for name, how in loose.items()]
-        if results.failed and len(results.outcomes) == len(self.practice.cases):
-            for mistake in self.practice.mistakes:
-                if results.match(mistake.outcome):
-                    return likely_cause(mistake.name, mistake.advice)
-        remarks = results.remarks() if results.failed else []
-        return remarks + (search.advice() if search else [])
+        except ValueError:
+            return None
+        return Search(program, results, Budget(SEARCH_CALLS, SEARCH_SECONDS), self.examples)
 
     def _callees(self, function: Function, seen: set[str]) -> list[Results]:
         """Return the results of the exercises that it calls, or of the first ones at fault."""
-        found = []
+        found = [self._undefined(name) for name in names_lacking(function) if name in self.entries]
         for name, callee in functions_used(function, self.entries).items():
             if name in self.entries and name not in seen:
                 seen.add(name)
-                results = replace(
-                    _results(callee, practice_file.load(self.entries[name])), name=name
-                )
+                results = _results(name, callee, practice_file.load(self.entries[name]))
                 deeper = self._callees(callee, seen) if results.failed else []
                 found += [result for result in deeper if result.failed] or [results]
         return found
+
+    def _undefined(self, name: str) -> Results:
+        """An exercise whose cell has not run is treated as its stub would be."""
+        practice = practice_file.load(self.entries[name])
+        stub = Outcome(raised=Raised(("NotImplementedError",), "", name, ""))
+        return Results(name, practice.cases, {practice.cases[0]: stub}, practice.tolerance)

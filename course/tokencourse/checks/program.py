@@ -18,11 +18,12 @@ from typing import Any
 
 from tokencourse.checks.edits import safety
 from tokencourse.checks.edits.catalogue import all_edits
+from tokencourse.checks.edits.compiling import CHOICE, Compiler
 from tokencourse.checks.edits.kinds import Kinds
-from tokencourse.checks.edits.syntax import Changes, Edit, Rewriter, called
+from tokencourse.checks.edits.syntax import Edit, called
 from tokencourse.checks.guard import Guard, blank_lines_above, printing_at_most
 from tokencourse.checks.outcome import Function, Outcome, attempt
-from tokencourse.checks.search import CONVERTED, UNEDITED, Line
+from tokencourse.checks.versions import CONVERTED, UNEDITED, Line, Version
 from tokencourse.checks.wire import is_instance
 
 MOST_NODES = 4000
@@ -42,9 +43,19 @@ def functions_used(function: Function, exercises: Collection[str]) -> dict[str, 
             used = inspect.unwrap(namespace[name]) if callable(namespace.get(name)) else None
             if inspect.isfunction(used) and used.__globals__ is namespace and name not in found:
                 found[name] = used
-                waiting += [used] * (name not in exercises)
+                if name not in exercises:
+                    waiting.append(used)
     found.pop(function.__name__, None)
     return found
+
+
+def names_lacking(function: Function) -> list[str]:
+    """Return the global names that `function` reads, and that its notebook does not have."""
+    plain = inspect.unwrap(function)
+    if not inspect.isfunction(plain):
+        return []
+    names = dict.fromkeys(global_names(plain.__code__))
+    return [name for name in names if name not in plain.__globals__]
 
 
 def global_names(code: CodeType) -> Iterator[str]:
@@ -83,9 +94,8 @@ class Program:
             if name in self._namespace
         }
         self._kinds = Kinds(roots, dict(list(constants.items())[:20]))
-        self._rewriter = Rewriter(roots, safety.with_checks)
-        self._compiled = {root: self._compile(self._rewriter, root, {}) for root in roots}
-        self._edits: list[Edit] = []
+        self._changeable = {n: v for n, v in self._globals.items() if _is_changeable(v)}
+        self._compiler = Compiler(self._files, self._kinds.rewriter)
         self._function: Function | None = None
         self._usual_steps: dict[bytes, int] = {}
         self._steps_left = MOST_STEPS
@@ -94,32 +104,36 @@ class Program:
 
     def lines(self) -> list[Line]:
         """Make the edits, and return where each is. They rest on the unedited runs so far."""
-        self._edits = all_edits(list(self._files), self._kinds, self._crashed, self._looped)
+        edits = all_edits(list(self._files), self._kinds, self._crashed, self._looped)
+        self._compiler.set_edits(edits)
         offsets = {file: blank_lines_above(file) for file in self._files.values()}
-        return [self._line(edit, offsets) for edit in self._edits]
+        places = {(edit.rank, edit.place): edit for edit in edits}
+        lines = {place: self._line(edit, offsets) for place, edit in places.items()}
+        return [lines[edit.rank, edit.place] for edit in edits]
 
-    def attempt(self, edit: int, arguments: bytes, calls: int) -> Outcome:
+    def attempt(self, version: Version, arguments: bytes, calls: int) -> Outcome:
         """Call an edited version. It is defined anew if `calls`, the number so far, is 0."""
         if self._steps_left <= 0:
             return Outcome(problem="was not run", stopped=True)
         self._raised_on_purpose = False
-        guard = Guard(steps=self._budget(edit, arguments, calls), megabytes=50)
+        is_edited = version not in (UNEDITED, CONVERTED)
+        guard = Guard(steps=self._budget(is_edited, arguments, calls), megabytes=50)
         with printing_at_most(0), warnings.catch_warnings(action="ignore"):
             if calls == 0:
                 self._function = None
                 with suppress(Exception):  # many edits are not valid Python
-                    self._function = self._define(edit)
+                    self._function = self._define(version)
             if self._function is None:
                 return Outcome(problem="could not be defined")
             outcome = attempt(self._function, arguments, guard=guard)
         self._steps_left -= guard.steps
-        self._looped |= edit == UNEDITED and outcome.stopped
+        self._looped |= version == UNEDITED and outcome.stopped
         error = outcome.raised.classes[0] if outcome.raised else ""
-        if edit >= 0 and error and not self._raised_on_purpose:
+        if is_edited and error and not self._raised_on_purpose:
             # An edit that breaks a line, so that `max([])` raises the ValueError, is no fix.
             if self._usual_errors.get(arguments, error) != error:
                 return Outcome(problem="raised an error by accident")
-        elif edit == UNEDITED and not outcome.stopped:
+        elif version == UNEDITED and not outcome.stopped:
             self._usual_errors[arguments] = error
             self._usual_steps[arguments] = guard.steps
             self._crashed |= bool(outcome.raised and not outcome.raised.line.startswith("raise"))
@@ -129,37 +143,29 @@ class Program:
         self._raised_on_purpose = True
         return error
 
-    def _budget(self, edit: int, arguments: bytes, calls: int) -> int:
+    def _budget(self, is_edited: bool, arguments: bytes, calls: int) -> int:
         """Most edits that loop do so at once. One that has passed some cases has earned more."""
         steps = 200 + 5 * min(len(arguments), 20_000) + 3 * self._usual_steps.get(arguments, 0)
-        return min(steps * (40 if edit < 0 else 1) * 2 ** min(calls, 10), 4_000_000)
+        return min(steps * (1 if is_edited else 40) * 2 ** min(calls, 10), 4_000_000)
 
-    def _define(self, edit: int) -> Any:
-        namespace = {name: _private(value) for name, value in self._globals.items()}
+    def _define(self, version: Version) -> Any:
+        namespace = self._globals | {n: _private(value) for n, value in self._changeable.items()}
         namespace |= MODULES | safety.CHECKS | {"_see": self._kinds.see, "_raising": self._raising}
         namespace.setdefault("np", sys.modules.get("numpy"))
-        if edit == CONVERTED:
+        if version == UNEDITED:
+            definitions = self._compiler.watched
+        elif version == CONVERTED:
             namespace |= {name: _converting(self._namespace[name]) for name in self._loose}
-        changes = self._edits[edit].changes if edit >= 0 else {}
-        edited = {self._root(node) for node in changes}
-        for root, compiled in reversed(self._compiled.items()):
-            if edit == UNEDITED:
-                compiled = self._compile(self._kinds.rewriter, root, {})
-            elif root in edited:
-                compiled = self._compile(self._rewriter, root, changes)
-            exec(compiled, namespace)
+            definitions = self._compiler.plain
+        else:
+            definitions, namespace[CHOICE] = self._compiler.edited(version), version[-1]
+        for definition in reversed(definitions.values()):
+            exec(definition, namespace)
         return namespace[self._name]
-
-    def _compile(self, rewriter: Rewriter, root: ast.stmt, changes: Changes) -> CodeType:
-        module = ast.Module(rewriter.apply(root, changes), [])
-        return compile(module, self._files[root], "exec", dont_inherit=True)
-
-    def _root(self, node: ast.AST) -> Any:
-        return [node, *self._rewriter.ancestors(node)][-1]
 
     def _line(self, edit: Edit, offsets: dict[str, int]) -> Line:
         number: int = edit.place.lineno
-        root = self._root(edit.place)
+        root = self._kinds.rewriter.root(edit.place)
         file = self._files[root]
         text = linecache.getline(file, number).strip()
         return Line(int(edit.rank), getattr(root, "name", ""), number + offsets[file], text)
@@ -238,12 +244,18 @@ def _changed_by(node: ast.AST) -> list[str]:
     return []
 
 
+def _is_changeable(value: Any) -> bool:
+    if value is vars(sys.modules["builtins"]):
+        return False
+    return isinstance(value, list | dict | set) or is_instance(value, "numpy", "ndarray")
+
+
 def _private(value: Any) -> Any:
     """Return a global variable as an edit may have it, so that the notebook's own is safe."""
     if is_instance(value, "numpy", "ndarray"):
         value = value.view()
         value.flags.writeable = False
-    elif isinstance(value, list | dict | set) and value is not vars(sys.modules["builtins"]):
+    else:
         with suppress(Exception):
             return copy.deepcopy(value) if len(value) < 50 else copy.copy(value)
     return value

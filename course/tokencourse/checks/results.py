@@ -1,11 +1,10 @@
 """What a function did on an exercise's cases, and what to tell its author."""
 
-import textwrap
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import tokencourse
 from tokencourse.checks import differences, speed
@@ -16,8 +15,15 @@ from tokencourse.checks.outcome import Outcome
 from tokencourse.errors import CourseError
 
 READABLE = 900  # bytes of arguments
+SMALL = 2000  # the same, for a case that is cheap to run many times
 # These come from a typing slip or a stub, never from a misunderstanding.
 SLIPS = {"NameError", "NotImplementedError", "RecursionError"}
+
+
+class KnownMistake(NamedTuple):
+    name: str
+    advice: str
+    outcome: Callable[[Case], Outcome]
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,6 +36,7 @@ class Results:
     tolerance: Tolerance
     tokenizer: str = ""  # whose ids the function returns
     long_inputs: bool = False  # it must keep up with a long list of words or ids
+    mistakes: Sequence[KnownMistake] = ()  # to compare it with
 
     @cached_property
     def failed(self) -> list[Case]:
@@ -58,8 +65,10 @@ class Results:
         """Return what the failures have in common; or, of a right answer, what could be better."""
         if self.failed:
             return differences.describe(self.outcomes, self.failed, self.tolerance)
-        loose = self.loose_type and f"This passes, but it {self.loose_type}, so a caller may fail."
-        return [loose] * bool(loose) + speed.slow_call(self.outcomes)
+        remarks = speed.slow_call(self.outcomes)
+        if self.loose_type:
+            remarks.insert(0, f"This passes, but it {self.loose_type}, so a caller may fail.")
+        return remarks
 
     @cached_property
     def loose_type(self) -> str:
@@ -119,11 +128,3 @@ def fail_alike(student: Outcome, mistake: Outcome, tolerance: Tolerance) -> bool
     if student.raised or mistake.raised or student.mutated != mistake.mutated:
         return False
     return same(student.value, mistake.value, tolerance)
-
-
-def likely_cause(mistake: str, advice: str) -> list[str]:
-    return textwrap.wrap(f"Likely cause ({mistake}): {advice}", 94, subsequent_indent="  ")
-
-
-def fix_first(callees: str, caller: str) -> str:
-    return f"Fix {callees} first: {caller} relies on that code, which has a fault of its own."

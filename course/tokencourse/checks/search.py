@@ -1,166 +1,187 @@
-"""Find the faulty line, by trying small edits until one passes every case.
+"""Find a faulty line, by trying small edits until one passes every case, or clearly more."""
 
-The edits may run in another process. Only arguments go there; the answers are compared here.
-"""
-
-import math
-import time
-from collections.abc import Sequence
-from dataclasses import dataclass, field
-from typing import NamedTuple, Protocol
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import groupby
 
 from tokencourse.checks.cases import Case
-from tokencourse.checks.compare import Tolerance
 from tokencourse.checks.edits.syntax import Rank
-from tokencourse.checks.explain import call_text, printable
+from tokencourse.checks.effects import Effect, Effects
+from tokencourse.checks.finding import Evidence, Finding
 from tokencourse.checks.outcome import Outcome
+from tokencourse.checks.results import SMALL, Results
+from tokencourse.checks.versions import CONVERTED, UNEDITED, Budget, Line, Run, Version, Versions
 
-UNEDITED, CONVERTED = -1, -2  # the second converts what the `loose` functions return
-MOST_LINES = 3  # more would point at nothing
+MOST_LINES = 2  # more would point at nothing
 WATCHED_CASES = 8
-
-
-class Line(NamedTuple):
-    """Where an edit is."""
-
-    rank: int
-    function: str  # empty for a line outside any function
-    number: int  # in its cell
-    text: str
-
-
-class Versions(Protocol):
-    """A `Program`, here or elsewhere."""
-
-    def lines(self) -> list[Line]: ...
-
-    def attempt(self, edit: int, arguments: bytes, calls: int) -> Outcome: ...
-
-
-@dataclass
-class Budget:
-    """`calls` makes a search repeatable. `seconds` is for code in which each call is slow."""
-
-    calls: float
-    seconds: float = math.inf
-    started: float = field(default_factory=time.monotonic)
-
-    def spend(self, case: Case) -> None:
-        self.calls -= 1 + case.size // 40_000
-
-    @property
-    def is_spent(self) -> bool:
-        return self.calls <= 0 or time.monotonic() > self.started + self.seconds
+EARLIER_CALLS = 30  # to try, in search of one that leaves something behind
+MOST_LEADS = 2  # edits that help a little, and are tried with a second edit
+LEAST_FIXED = 3  # cases, for a larger edit that leaves others wrong in a new way
+# A line raises these by itself, whatever the lines before it did.
+LOCAL_ERRORS = {"NameError"}
 
 
 class Search:
+    """`examples` are further cases that a complete fix must pass."""
+
     def __init__(
-        self,
-        name: str,
-        versions: Versions,
-        cases: Sequence[Case],
-        failed: Sequence[Case],
-        tolerance: Tolerance,
-        budget: Budget,
+        self, versions: Versions, results: Results, budget: Budget, examples: Sequence[Case] = ()
     ) -> None:
-        self._name, self._versions, self._tolerance, self._budget = (
-            name,
-            versions,
-            tolerance,
-            budget,
-        )
-        # A small failing case rules most edits out. One with an empty argument rules out few.
-        first = min(failed, key=lambda case: (case.size > 1000, case.has_empty_argument, case.size))
-        rest = [case for case in cases if case is not first and not case.cpu_seconds]
-        self._cases = [first, *sorted(rest, key=lambda case: case.size)]
-        self._opening = 1  # how many cases keep their place at the front
+        self._versions, self._results, self._budget = versions, results, budget
+        self._effects = Effects(results, examples)
+        self._lines: list[Line] = []
+        self._helpful: dict[int, Effect] = {}  # by edit
 
     def passes_with_conversions(self) -> bool:
         """Does it pass, once the functions that it calls return the types that they should?"""
-        return self._passes(CONVERTED)
+        return self._effects.passes_all(self._run(CONVERTED))
 
-    def advice(self) -> list[str]:
-        """Return lines to show: state that outlives a call, and where to look."""
-        alone = self._run(UNEDITED, self._cases[:1])
-        notes = []
-        if self._cases[0].passed_by(alone, self._tolerance):
-            if not (earlier := self._call_that_interferes()):
-                return []  # the failure does not repeat, so a passing edit would prove nothing
-            self._cases.insert(0, earlier)
-            self._opening = 2
-            notes = [
-                "This call is right when it runs alone, and wrong after another call:",
-                f"    first {call_text(self._name, earlier)}",
-                f"    then  {call_text(self._name, self._cases[1])}",
-                "Something is kept between calls, such as a global variable or a default value.",
-            ]
-        small = [case for case in self._cases[1:] if case.size < 2000]
-        for case in small[:: 1 + len(small) // WATCHED_CASES]:
-            if self._run(UNEDITED, [case]).stopped or self._budget.is_spent:
-                break
-        return notes + (_words(self._name, self._lines_that_pass()) or _loop_words(alone))
+    def find(self, likely_only: bool = False) -> Finding:
+        first = self._effects.first
+        alone = self._run(UNEDITED).outcome(first)
+        interference = None
+        if first.passed_by(alone, self._results.tolerance):
+            if not (earlier := self._call_that_interferes(first)):
+                return Finding()  # the failure does not repeat, so a passing edit proves nothing
+            self._effects.always_start_with(earlier)
+            interference = earlier, first
+        self._watch()
+        self._lines = self._versions.lines()
+        if likely_only:
+            self._try(self._likely_edits(), complete_only=True)
+            finding = self._complete_fix()
+        else:
+            finding = self._any_fix() or self._raising_line()
+        return replace(finding or Finding(), interference=interference, loop=_loop(alone))
 
-    def _call_that_interferes(self) -> Case | None:
-        case = self._cases[0]
-        for earlier in [*self._cases[1:30], case]:
-            if not case.passed_by(self._run(UNEDITED, [earlier, case]), self._tolerance):
-                return earlier
+    def _run(self, version: Version) -> Run:
+        return Run(self._versions, version, self._results.tolerance, self._budget)
+
+    def _call_that_interferes(self, case: Case) -> Case | None:
+        for earlier in [*self._effects.cases[1:EARLIER_CALLS], case]:
+            run = self._run(UNEDITED)
+            run.outcome(again := replace(earlier))  # a copy, since it may be the same case
+            if not run.passes(case):
+                return again
         return None
 
-    def _lines_that_pass(self) -> list[Line]:
-        found: dict[tuple[str, int, str], Line] = {}
-        for edit, line in enumerate(self._versions.lines()):
-            # Where a change will do, nothing is missing. And one addition is enough to show.
-            if self._budget.is_spent or (found and line.rank >= Rank.REPEATED):
+    def _watch(self) -> None:
+        """Run the code as it is: the edits depend on the values that it is seen to handle."""
+        small = [case for case in self._effects.cases[1:] if case.size < SMALL]
+        for case in [*self._effects.probes[1:], *small[:: 1 + len(small) // WATCHED_CASES]]:
+            if self._run(UNEDITED).outcome(case).stopped or self._budget.is_spent:
                 break
-            if line[1:] not in found and self._passes(edit):
-                found[line[1:]] = line
-        lines = list(found.values())
-        if len(lines) > MOST_LINES:
-            lines = [line for line in lines if line.rank == Rank.LIKELY]
-        return lines if len(lines) <= MOST_LINES else []
 
-    def _passes(self, edit: int) -> bool:
-        for calls, case in enumerate(self._cases):
-            self._budget.spend(case)
-            outcome = self._versions.attempt(edit, case.arguments, calls)
-            if not case.passed_by(outcome, self._tolerance) or self._budget.is_spent:
-                if calls > self._opening and case.size < 2000:  # it may rule out the next edit too
-                    self._cases.insert(self._opening, self._cases.pop(calls))
-                return False
-        return True
+    def _any_fix(self) -> Finding | None:
+        """Try one rank of edits after another, and stop at the first that shows something."""
+        for _, edits in groupby(range(len(self._lines)), key=lambda edit: self._lines[edit].rank):
+            self._try(edits)
+            if any(effect.is_complete for effect in self._helpful.values()):
+                return self._complete_fix()
+            if partial := self._partial_fix():
+                return self._completed(partial)
+        return self._pair()
 
-    def _run(self, edit: int, cases: list[Case]) -> Outcome:
-        """Call a fresh version on each case in turn, and return the last outcome."""
-        for calls, case in enumerate(cases):
-            self._budget.spend(case)
-            outcome = self._versions.attempt(edit, case.arguments, calls)
-        return outcome
-
-
-def _words(name: str, lines: list[Line]) -> list[str]:
-    if not lines:
-        return []
-    places = [
-        f"line {line.number}"
-        + (f", in {printable(line.function)}" if line.function not in ("", name) else "")
-        + f": {printable(line.text)}"
-        for line in lines
-    ]
-    if len(lines) > 1:
-        reason = "A small change to any one of these lines makes every case pass."
-    elif lines[0].rank == Rank.REPEATED:
-        reason = (
-            "One small change, here and where the same code comes again, makes every case pass."
+    def _completed(self, partial: Finding) -> Finding:
+        """Before we say that there is a second fault, try the larger edits of the same line."""
+        rank, places = partial.lines[0].rank, set(map(_position, partial.lines))
+        larger = (
+            edit
+            for edit, line in enumerate(self._lines)
+            if line.rank > rank and (_position(line) in places or line.rank == Rank.REPEATED)
         )
-    elif lines[0].rank >= Rank.ADDED_BEFORE:
-        side = "above" if lines[0].rank == Rank.ADDED_BEFORE else "after"
-        reason = f"A step is missing: one more statement {side} this one makes every case pass."
-    else:
-        reason = "A small change to this line, or to where it stands, makes every case pass."
-    return [f"Look at {places[0]}", *(f"     or {place}" for place in places[1:]), reason]
+        self._try(larger, complete_only=True)
+        return self._complete_fix() or partial
+
+    def _likely_edits(self) -> list[int]:
+        return [edit for edit, line in enumerate(self._lines) if line.rank <= Rank.REPEATED]
+
+    def _try(self, edits: Iterable[int], complete_only: bool = False) -> None:
+        """Note the edits that help. After a complete fix, look only for a rival to it."""
+        fixes: list[Line] = []
+        for edit in edits:
+            line = self._lines[edit]
+            if self._budget.is_spent or (fixes and not _may_rival(line, fixes[0])):
+                break
+            if line in fixes:
+                continue
+            if effect := self._effects.of(self._run((edit,)), complete_only or bool(fixes)):
+                self._helpful[edit] = effect
+                if effect.is_complete:
+                    fixes.append(line)
+
+    def _complete_fix(self) -> Finding | None:
+        edits = [edit for edit, effect in self._helpful.items() if effect.is_complete]
+        lines = _likeliest([self._lines[edit] for edit in edits])
+        return Finding(Evidence.FIXES_ALL, lines) if lines else None
+
+    def _partial_fix(self) -> Finding | None:
+        """Name the edit that fixes the most cases, if that is no chance."""
+        convincing = {
+            edit: effect.fixed
+            for edit, effect in self._helpful.items()
+            if effect.fixed and self._is_convincing(self._lines[edit], effect)
+        }
+        most = max(convincing.values(), default=0)
+        lines = _likeliest([self._lines[edit] for edit, n in convincing.items() if n == most])
+        return Finding(Evidence.FIXES_SOME, lines, most) if lines else None
+
+    def _is_convincing(self, line: Line, effect: Effect) -> bool:
+        if not effect.still_wrong:  # a fault of its own: each result that changes becomes right
+            return line.rank <= Rank.LIKELY or effect.fixed > 1
+        if line.rank == Rank.SLIP:
+            return effect.distinct > 1
+        return effect.distinct >= LEAST_FIXED and effect.fixed >= effect.still_wrong
+
+    def _pair(self) -> Finding | None:
+        """Add a second edit to one that helps a little, and ask that the two pass every case."""
+        for first, second in self._pairs():
+            if self._budget.is_spent:
+                break
+            if self._effects.passes_all(self._run((first, second))):
+                one, other = sorted((self._lines[first], self._lines[second]), key=_position)
+                lines = [one] if _position(one) == _position(other) else [one, other]
+                return Finding(Evidence.FIX_TOGETHER, lines)
+        return None
+
+    def _pairs(self) -> Iterator[tuple[int, int]]:
+        effects = self._helpful
+        leads = sorted(effects, key=lambda edit: -effects[edit].fixed)[:MOST_LEADS]
+        for first in leads:
+            seconds = dict.fromkeys([*effects, *self._likely_edits()])
+            yield from ((first, second) for second in seconds if second != first)
+
+    def _raising_line(self) -> Finding | None:
+        for case in self._results.failed:
+            raised = self._results.outcomes[case].raised
+            if raised and raised.classes[0] in LOCAL_ERRORS:
+                place = raised.function, raised.line
+                lines = _likeliest([x for x in self._lines if (x.function, x.text) == place])
+                if len(lines) == 1:
+                    return Finding(Evidence.RAISES, lines)
+        return None
 
 
-def _loop_words(outcome: Outcome) -> list[str]:
-    _, found, place = outcome.problem.partition(", at line ")
-    return [f"It spends its time at line {printable(place)}"] if found and outcome.stopped else []
+def _position(line: Line) -> tuple[str, int]:
+    return line.function, line.number
+
+
+def _may_rival(line: Line, fix: Line) -> bool:
+    """A missing statement can often stand in several places, and the first is the most telling."""
+    return line.rank == fix.rank and line.rank not in (Rank.ADDED_BEFORE, Rank.ADDED_AFTER)
+
+
+def _likeliest(lines: list[Line]) -> list[Line]:
+    """Keep the lines that need the smallest edit. A larger one may merely cancel the fault."""
+    best = min(lines, key=lambda line: line.rank, default=None)
+    kept = [
+        line for line in dict.fromkeys(lines) if best and (line == best or _may_rival(line, best))
+    ]
+    if best and best.rank > Rank.SLIP:
+        # Running a loop in another order, or over other items, undoes many faults inside it.
+        kept = [line for line in kept if not line.text.startswith("for ")] or kept
+    return kept if len(kept) <= MOST_LINES else []
+
+
+def _loop(outcome: Outcome) -> str:
+    return outcome.problem.partition(", at line ")[2] if outcome.stopped else ""

@@ -1,14 +1,20 @@
 """The tests that a student sees: a few small examples, each with a hint, and then practice."""
 
 import os
-from typing import Any
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from typing import TYPE_CHECKING, Any
 
 from tokencourse.checks.cases import Case
 from tokencourse.checks.compare import DEFAULT_TOLERANCE, Tolerance
-from tokencourse.checks.explain import explain, is_unsolved
+from tokencourse.checks.explain import calls_unsolved, explain, is_unsolved
 from tokencourse.checks.guard import Guard, printing_at_most
 from tokencourse.checks.outcome import Function, Outcome, Remote
 from tokencourse.errors import CourseError
+
+if TYPE_CHECKING:
+    from tokencourse.checks.practice import Report
 
 EXAMPLE_SECONDS = 10
 MOST_PRINTED = 20_000
@@ -19,6 +25,24 @@ WHAT_IS_COVERED = (
 
 class CheckFailed(CourseError, AssertionError):
     """A visible example gave the wrong answer."""
+
+
+def _print_report(report: "Report") -> None:
+    print(*report.lines(), WHAT_IS_COVERED, sep="\n", flush=True)
+
+
+# `check` cannot return the report: nbgrader reads the last value of a test cell as its score.
+_draw_report = ContextVar[Callable[["Report"], None]]("draw_report", default=_print_report)
+
+
+@contextmanager
+def reports_drawn_by(draw: Callable[["Report"], None]) -> Iterator[None]:
+    """Inside this block, `check` gives what practice found to `draw`, and does not print it."""
+    token = _draw_report.set(draw)
+    try:
+        yield
+    finally:
+        _draw_report.reset(token)
 
 
 def example(
@@ -32,7 +56,7 @@ def check(
 ) -> None:
     """Try `function` on each example, and stop with an explanation at the first that fails.
 
-    If practice.json lies beside the notebook, also print what its cases show.
+    Then show what the cases in practice.json find, or say that the file is missing.
     """
     name = getattr(function, "__name__", "your function")
     execution = os.environ.get("NBGRADER_EXECUTION")
@@ -47,14 +71,29 @@ def check(
                 "  Replace `raise NotImplementedError()` with your code, and run both cells again."
             )
         if not case.passed_by(outcome, tolerance):
-            _practise(function, examples, tolerance, (case, outcome))
-            lines = [*explain(name, case, outcome, tolerance), f"Hint: {case.hint}"]
+            report = _practise(function, examples, tolerance, (case, outcome))
             heading = f"{name}: example {number} of {len(examples)} failed."
+            lines = _failure_lines(name, case, outcome, tolerance, report)
             raise CheckFailed("\n  ".join([heading, *lines]))
-    print(f"{name}: all {len(examples)} examples passed.")
-    if not is_graded:
-        _practise(function, examples, tolerance, None)
+    print(f"{name}: all {len(examples)} examples passed.", flush=True)
+    if report := _practise(function, examples, tolerance, None):
+        _draw_report.get()(report)
+    elif not is_graded:
         print(WHAT_IS_COVERED)
+
+
+def _failure_lines(
+    name: str, case: Case, outcome: Outcome, tolerance: Tolerance, report: "Report | None"
+) -> list[str]:
+    advice = report.advice.lines(name) if report else []
+    if report and report.advice.fix_first:
+        return advice  # the call and the hint are about this function, which may be right
+    lines = explain(name, case, outcome, tolerance)
+    if not calls_unsolved(outcome):
+        lines.append(f"Hint: {case.hint}")
+    if report and report.skipped and not report.is_missing:
+        lines.append(report.skipped)
+    return lines + advice
 
 
 def _practise(
@@ -62,13 +101,12 @@ def _practise(
     examples: tuple[Case, ...],
     tolerance: Tolerance,
     failure: tuple[Case, Outcome] | None,
-) -> None:
+) -> "Report | None":
     if isinstance(function, Remote) or "NBGRADER_EXECUTION" in os.environ:
-        return  # nobody reads what is printed under nbgrader
-    from tokencourse.checks.practice import practise  # late: a grader pays for each import
+        return None  # nobody reads what is printed under nbgrader
+    from tokencourse.checks.practice import Report, practise  # late: a grader pays for each import
 
     try:
-        for line in practise(function, examples, tolerance, failure):
-            print(line, flush=True)
+        return practise(function, examples, tolerance, failure)
     except Exception as error:  # practice must never decide whether the cell passes
-        print(f"Practice stopped early, on an error of its own: {error!a}")
+        return Report("", skipped=f"Practice stopped early, on an error of its own: {error!a}")

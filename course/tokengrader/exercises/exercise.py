@@ -10,11 +10,12 @@ from random import Random
 from typing import Any, TypeVar
 
 from tokencourse.checks import wire
+from tokencourse.checks.advice import advise
 from tokencourse.checks.cases import Case
 from tokencourse.checks.compare import DEFAULT_TOLERANCE, Tolerance
 from tokencourse.checks.explain import is_unsolved, printable
 from tokencourse.checks.outcome import Function, Outcome, Remote
-from tokencourse.checks.results import Results
+from tokencourse.checks.results import KnownMistake, Results
 from tokencourse.errors import CourseError
 from tokengrader.errors import GraderFault
 from tokengrader.exercises.cell_points import cell_points
@@ -131,7 +132,13 @@ class Exercise:
                 outcomes[case] = case.run(function)
                 if outcomes[case].stopped:
                     break
-        return Results(self.name, cases, outcomes, self.tolerance, self.tokenizer, self.long_inputs)
+        known = [
+            KnownMistake(mistake_name(each), advice_of(each), partial(self.outcome_of, each))
+            for each in self.mistakes
+        ]
+        return Results(
+            self.name, cases, outcomes, self.tolerance, self.tokenizer, self.long_inputs, known
+        )
 
     def _verdict(self, results: Results, points: float) -> Verdict:
         if all(is_unsolved(outcome, self.name) for outcome in results.outcomes.values()):
@@ -149,11 +156,7 @@ class Exercise:
                     failure=results.failure() + self.working_for(case, results.outcomes[case]),
                     failure_group=next(n for n, cases in self.cases().items() if case in cases),
                 )
-                for mistake in self.mistakes:
-                    if results.match(partial(self.outcome_of, mistake)):
-                        name, advice = mistake_name(mistake), advice_of(mistake)
-                        return replace(verdict, mistake=name, advice=advice)
-            return replace(verdict, notes=results.remarks())
+            return verdict.with_advice(advise(results))
 
     def cases(self) -> dict[str, list[Case]]:
         """Each group's cases, small before large. Built once per process and secret."""
@@ -214,7 +217,8 @@ class Exercise:
 
     def outcome_of(self, mistake: Function, case: Case) -> Outcome:
         if (mistake, case) not in self._mistaken:
-            self._mistaken[mistake, case] = case.run(mistake)
+            with _silence():
+                self._mistaken[mistake, case] = case.run(mistake)
         return self._mistaken[mistake, case]
 
 

@@ -1,9 +1,10 @@
 """What the hidden tests found, as data, and as a teacher's note."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
-from tokencourse.checks.results import Results, fix_first, likely_cause
+from tokencourse.checks.advice import Advice
+from tokencourse.checks.results import Results
 
 
 @dataclass(frozen=True)
@@ -39,12 +40,17 @@ class Verdict:
             if group == self.failure_group:
                 lines += [" " * 10 + line for line in self.failure]
         lines += [f"  {line}" for line in self.measured]
-        advice = self.notes
-        if self.mend_first:
-            advice = self.notes or [fix_first(self.mend_first, self.exercise)]
-        elif self.mistake:
-            advice = likely_cause(self.mistake, self.advice)
-        return lines + [f"  {line}" for line in advice]
+        advice = Advice(self.mend_first, self.mistake, self.advice, self.notes)
+        return lines + [f"  {line}" for line in advice.lines(self.exercise)]
+
+    def with_advice(self, advice: Advice) -> "Verdict":
+        return replace(
+            self,
+            mend_first=advice.fix_first,
+            mistake=advice.mistake,
+            advice=advice.explanation,
+            notes=advice.notes,
+        )
 
 
 def without_points(text: str) -> str:

@@ -1,14 +1,17 @@
 """Add the faulty line and remarks on speed to verdicts whose points are already fixed."""
 
+from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
 from tokencourse.checks import Case, speed
+from tokencourse.checks.advice import advise
 from tokencourse.checks.outcome import Outcome
-from tokencourse.checks.results import Results
-from tokencourse.checks.search import Budget, Line, Search
+from tokencourse.checks.results import SMALL, Results
+from tokencourse.checks.search import Search
+from tokencourse.checks.versions import Budget, Line, Version
 from tokengrader.exercises.verdict import Verdict
 from tokengrader.judge.marking import CellScore
 from tokengrader.judge.process import GARBLED, WorkerStopped
@@ -49,24 +52,25 @@ class Adviser:
                 verdict, notes=speed.slow_growth(partial(self._call, name), results.cases)
             )
         callees = [r for r in self._results.values() if r.name in self._reached.get(name, ())]
-        loose = {callee.name: callee.loose_type for callee in callees if callee.loose_type}
-        is_only_slow = all(results.outcomes[c].stopped and c.size > 2000 for c in results.failed)
-        if (verdict.mistake and not loose) or is_only_slow or self._calls_left <= 0:
-            return verdict
-        if self._ask(("program", name, self._functions, list(loose))) is not True:
-            return verdict
+        # The trial has already named the callees that are at fault.
+        callees = [callee for callee in callees if not callee.failed]
         budget = Budget(allowed := min(CALLS, self._calls_left))
-        search = Search(name, self, results.cases, results.failed, results.tolerance, budget)
         try:
-            if loose and search.passes_with_conversions():
-                notes = [f"Fix {callee} first: it {how}." for callee, how in loose.items()]
-                first = " and ".join(loose)
-                return replace(verdict, mend_first=first, mistake="", advice="", notes=notes)
-            if verdict.mistake:
-                return verdict
-            return replace(verdict, notes=verdict.notes + search.advice())
+            return verdict.with_advice(
+                advise(results, callees, partial(self._start_search, results, budget))
+            )
         finally:
             self._calls_left -= allowed - budget.calls
+
+    def _start_search(
+        self, results: Results, budget: Budget, loose: Collection[str]
+    ) -> Search | None:
+        is_only_slow = all(results.outcomes[c].stopped and c.size > SMALL for c in results.failed)
+        if is_only_slow or budget.is_spent:
+            return None
+        if self._ask(("program", results.name, self._functions, list(loose))) is not True:
+            return None
+        return Search(self, results, budget)
 
     def lines(self) -> list[Line]:
         reply, lines = self._ask(("lines",)), []
@@ -78,8 +82,8 @@ class Adviser:
                     raise WorkerStopped(GARBLED)
         return lines
 
-    def attempt(self, edit: int, arguments: bytes, calls: int) -> Outcome:
-        if (outcome := as_outcome(self._ask(("edit", edit, calls), arguments))) is None:
+    def attempt(self, version: Version, arguments: bytes, calls: int) -> Outcome:
+        if (outcome := as_outcome(self._ask(("edit", version, calls), arguments))) is None:
             raise WorkerStopped(GARBLED)
         return outcome
 

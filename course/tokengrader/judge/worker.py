@@ -242,9 +242,9 @@ class Edits:
             return True
         if kind == "lines":
             return self.program.lines()
-        edit, calls = arguments
+        version, calls = arguments
         seed()
-        return as_reply(self.program.attempt(edit, payload, calls))
+        return as_reply(self.program.attempt(version, payload, calls))
 
 
 EDITS = Edits()

@@ -1,16 +1,16 @@
 """All the edits of a program, likely ones first."""
 
 import ast
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 from tokencourse.checks.edits import expressions, statements
 from tokencourse.checks.edits.kinds import Kinds
+from tokencourse.checks.edits.repeats import repeats
 from tokencourse.checks.edits.slips import slips
 from tokencourse.checks.edits.syntax import Edit, Rank, Replacement
 
-MOST_CHANGES, MOST_ADDITIONS = 5000, 1500
+MOST_CHANGES, MOST_ADDITIONS, MOST_REPEATS = 5000, 1500, 300
 
 
 def all_edits(roots: list[ast.stmt], kinds: Kinds, crashed: bool, looped: bool) -> list[Edit]:
@@ -27,22 +27,25 @@ def all_edits(roots: list[ast.stmt], kinds: Kinds, crashed: bool, looped: bool) 
             yield from (Edit(rank, place, {node: new}) for new in edit(node, kinds))
 
     likely = _distinct(
-        each(Rank.LIKELY, nodes, lambda node, _: slips(node, literals)),
+        each(Rank.SLIP, nodes, lambda node, _: slips(node, literals)),
+        each(Rank.SLIP, values, expressions.other_variables),
+        each(Rank.SLIP, nodes, _other_targets),
         each(Rank.LIKELY, values, expressions.likely),
         each(Rank.LIKELY, lines, statements.rewritten),
-        each(Rank.LIKELY, nodes, _other_targets),
         _rearranged(roots, nodes),
     )
-    possible = _distinct(each(Rank.POSSIBLE, values, expressions.possible))
-    terms = _distinct(each(Rank.POSSIBLE, values, expressions.with_another_term))
-    repeated = sorted(_everywhere([*likely, *possible]), key=lambda edit: edit.rank)
-    on_one_line = [edit for edit in repeated if edit.rank is Rank.POSSIBLE]
-    changes = _distinct(likely, possible, on_one_line, terms)[:MOST_CHANGES]
+    possible = _distinct(
+        each(Rank.POSSIBLE, lines, statements.conditional),
+        each(Rank.POSSIBLE, values, expressions.possible),
+    )
+    terms = _distinct(each(Rank.TERM, values, expressions.with_another_term))
+    repeated = list(repeats([*likely, *possible]))[:MOST_REPEATS]
+    changes = _distinct(likely, repeated, possible, terms)[:MOST_CHANGES]
     additions = _distinct(statements.missing(lines, kinds, crashed))[:MOST_ADDITIONS]
     if looped:  # a step is usually missing then, and each edit that still loops is costly
         additions.sort(key=lambda edit: -edit.rank)
         return changes[: len(likely)] + additions + changes[len(likely) :]
-    return changes + additions + repeated[len(on_one_line) :][:MOST_ADDITIONS]
+    return sorted(changes + additions, key=lambda edit: edit.rank)
 
 
 def _editable(node: ast.AST) -> Iterator[ast.AST]:
@@ -68,21 +71,6 @@ def _rearranged(roots: list[ast.stmt], nodes: list[ast.AST]) -> Iterator[Edit]:
             yield from statements.moved(block)
 
 
-def _everywhere(edits: list[Edit]) -> Iterator[Edit]:
-    """Yield the same change at every copy of an expression, for a slip that was made twice."""
-    alike: dict[tuple[str, str], list[Edit]] = defaultdict(list)
-    texts: dict[ast.AST, str] = {}
-    for edit in edits:
-        if isinstance(edit.place, ast.expr) and edit.place in edit.changes:
-            old = texts.get(edit.place) or texts.setdefault(edit.place, ast.dump(edit.place))
-            alike[old, _key(edit.changes[edit.place], whole=True)].append(edit)
-    for first, *others in alike.values():
-        if others:
-            changes = {edit.place: edit.changes[edit.place] for edit in [first, *others]}
-            is_one_line = all(edit.place.lineno == first.place.lineno for edit in others)
-            yield Edit(Rank.POSSIBLE if is_one_line else Rank.REPEATED, first.place, changes)
-
-
 def _distinct(*sources: Iterable[Edit]) -> list[Edit]:
     found: dict[object, Edit] = {}
     for source in sources:
@@ -91,7 +79,5 @@ def _distinct(*sources: Iterable[Edit]) -> list[Edit]:
     return list(found.values())
 
 
-def _key(new: Replacement, whole: bool = False) -> str:
-    if isinstance(new, str):
-        return new
-    return ast.dump(new) if whole or isinstance(new, ast.Constant) else str(id(new))
+def _key(new: Replacement) -> object:
+    return repr([new.value]) if isinstance(new, ast.Constant) else new

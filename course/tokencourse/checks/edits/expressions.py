@@ -5,13 +5,14 @@ from collections.abc import Iterator
 from itertools import permutations
 
 from tokencourse.checks.edits.kinds import COLLECTIONS, NUMBERS, SEQUENCES, Kinds
+from tokencourse.checks.edits.look_ups import look_ups
 from tokencourse.checks.edits.syntax import Replacement, called, code, edited
 
 # What is often left undone to a value X of each kind.
 FORGOTTEN = {
     "int": "-X; 2 * X; X // 2; X ** 2; max(X, 0); max(X, 1); abs(X); float(X); [X]; bytes([X]);"
-    "X + 2; X - 2; X + 3; X - 3; X + 256; X - 256; range(X)",
-    "float": "-X; X + 1; X - 1; 1 - X; 1 / X; 2 * X; X / 2; X ** 2; X ** 0.5; int(X); round(X);"
+    "X + 2; X - 2; X + 3; X - 3; X + 256; X - 256; range(X); X - X % 2",
+    "float": "X or 1; -X; X + 1; X - 1; 1 - X; 1 / X; 2 * X; X / 2; X ** 2; X ** 0.5; int(X); round(X);"
     "abs(X); _math.ceil(X); _math.exp(X); _math.log(X); X * 365; X / 1e6; max(X, 0)",
     "bool": "not X",
     "str": "X.encode(); X.strip(); X.lower(); X.upper(); [X]; (X,); tuple(X); list(X); X[1:];"
@@ -29,11 +30,12 @@ FORGOTTEN = {
     "dict": "X.copy(); X.items(); X.values(); sorted(X); len(X); sum(X.values());"
     "{_v: _k for _k, _v in X.items()}; _collections.Counter(X); dict(sorted(X.items()));"
     "_copy.deepcopy(X); sorted(X, key=X.get); sorted(X, key=len, reverse=True)",
-    "iterator": "list(X); sorted(X); list(X)[::-1]; list(X)[1:]; list(X)[:-1]; set(X)",
+    "iterator": "list(X); sorted(X); list(X)[::-1]; list(X)[1:]; list(X)[:-1]; set(X);"
+    "sorted(X, key=lambda _x: _x[1])",
     "array": "X.copy(); X.T; -X; X + 1; X - 1; 1 - X; 1 / X; 2 * X; X / 2; X ** 2; X ** 0.5;"
     "abs(X); X.astype(int); X.astype(float); X.astype(bool); X[::-1]; X[1:]; X[:-1]; X[0];"
     "X[:, None]; X[None]; X.ravel(); X.reshape(-1, X.shape[-1]); X.sum(); X.any(); X[::2];"
-    "X.clip(0); X + (X == 0); np.nan_to_num(X); np.where(np.isnan(X), 0, X); X.tolist()",
+    "X.clip(0); X + (X == 0); X.tolist()",
     "table": "X.T; X.copy(); X.index; X.columns; X.loc; 1 / X; X.dropna()",
 }
 # What a sort key may lack to break ties, for an item X.
@@ -58,13 +60,17 @@ def conditions(node: ast.AST, kinds: Kinds) -> Iterator[str]:
             yield from (template.replace("X", name) for template in templates)
 
 
-def likely(node: ast.expr, kinds: Kinds) -> Iterator[Replacement]:
-    """Yield the wrong variable, one too many or too few, and idioms that are easily confused."""
-    kind, text = kinds.of(node), code(node)
+def other_variables(node: ast.expr, kinds: Kinds) -> Iterator[Replacement]:
+    kind = kinds.of(node)
     if isinstance(node, ast.Name) and kind != {"other"}:
         alike = kind | (COLLECTIONS if kind & COLLECTIONS else set())
-        yield from kinds.variables(node, alike)
+        yield from (name for name in kinds.variables(node, alike) if name != node.id)
         yield from kinds.constants(kind)
+
+
+def likely(node: ast.expr, kinds: Kinds) -> Iterator[Replacement]:
+    """Yield one too many or too few, and idioms that are easily confused."""
+    kind, text = kinds.of(node), code(node)
     if "int" in kind and not isinstance(node, ast.Constant):
         yield from (f"{text} + 1", f"{text} - 1")
     if _is_condition(node, kinds):
@@ -72,6 +78,7 @@ def likely(node: ast.expr, kinds: Kinds) -> Iterator[Replacement]:
         if kind != {"bool"}:
             yield from filled("X is not None; X != -1; X >= 0; X > 0; len(X); X.any()", text)
     yield from _idioms(node)
+    yield from look_ups(node, kinds)
     yield from _sort_keys(node, kinds)
 
 
@@ -93,8 +100,8 @@ def possible(node: ast.expr, kinds: Kinds) -> Iterator[Replacement]:
     if kind and kind != {"other"}:
         yield from kinds.variables(node, None if isinstance(node, ast.Name) else kind)
         yield from kinds.constants(kind)
-    if "array" in kind:
-        for name in kinds.variables(node, {"array"}) * isinstance(node, ast.Call):
+    if "array" in kind and isinstance(node, ast.Call):
+        for name in kinds.variables(node, {"array"}):
             yield from (f"{name}.mean(axis=0)", f"{name}.copy()")
     if "int" in kind:
         yield from (f"len({name})" for name in kinds.variables(node, COLLECTIONS))
@@ -103,14 +110,16 @@ def possible(node: ast.expr, kinds: Kinds) -> Iterator[Replacement]:
         for test in conditions(node, kinds):
             yield from (f"{text} or {test}", f"not ({test}) and {text}")
         for test in relations(node, kinds):
-            yield from (f"{text} or {test}", f"{test} and {text}")
+            yield from (f"{text} or {test}", f"{test} and {text}", test)
     if isinstance(node, ast.ListComp | ast.GeneratorExp | ast.SetComp | ast.DictComp):
         yield from _filtered(node, kinds)
 
 
 def with_another_term(node: ast.expr, kinds: Kinds) -> Iterator[Replacement]:
-    """Yield `node` combined with a variable. There are many, so they come last."""
+    """Yield `node` combined with a variable, or cleaned up. There are many, so they come last."""
     kind, text = kinds.of(node), code(node)
+    if "array" in kind:
+        yield from filled("np.nan_to_num(X); np.where(np.isnan(X), 0, X)", text)
     if kind & NUMBERS:
         suited = NUMBERS if kind - {"int"} else {"int", "float"}
         for name in kinds.variables(node, suited):
@@ -168,6 +177,8 @@ def _idioms(node: ast.expr) -> Iterator[Replacement]:
             )
         case ast.Tuple([only]) | ast.List([only]):
             yield from filled("tuple(X); list(X)", code(only))
+        case ast.Call(ast.Name("set" | "sorted" | "reversed"), [value]):
+            yield f"list({code(value)})"
         case ast.Call(ast.Attribute(whole, "remove"), [ast.Subscript(_, index)]):
             yield edited(node, func=edited(node.func, attr="pop"), args=[index])
         case ast.Call(ast.Attribute(ast.BinOp(a, ast.Add(), b)) as method):
@@ -200,6 +211,8 @@ def _idioms(node: ast.expr) -> Iterator[Replacement]:
             yield f"{code(whole)}.removeprefix(' ')"
         case ast.Call(ast.Attribute(whole, "replace"), [old, ast.Constant("" | b"")]):
             yield f"{code(whole)}.removeprefix({code(old)})"
+        case ast.Call(ast.Attribute(ast.Call(ast.Name("chr" | "str"), [value]), "encode")):
+            yield f"bytes([{code(value)}])"
         case ast.Call(ast.Attribute(ast.Name("dict"), "fromkeys"), [keys, value]):
             yield f"{{_k: {code(value)} for _k in {code(keys)}}}"
         case ast.Call(ast.Name("range"), [end]):
@@ -244,10 +257,12 @@ def _sort_keys(node: ast.expr, kinds: Kinds) -> Iterator[Replacement]:
         for dropped in (0, 1)
         for extra in extras
     ]
-    opening = ", ".join(map(code, node.args)) + ", " * bool(node.args)
+    opening = "".join(f"{code(argument)}, " for argument in node.args)
     others = "".join(f", {ast.unparse(word)}" for word in node.keywords if word.arg != "key")
     rising = code(node.func).replace("max", "min")
-    for first, *rest in [*keys, *[parts] * bool(parts)]:
+    if parts:
+        keys.append(parts)
+    for first, *rest in keys:
         tail = ", ".join(rest)
         yield f"{code(node.func)}({opening}key=lambda {item}: ({first}, {tail}){others})"
         yield f"{rising}({opening}key=lambda {item}: (-{first}, {tail}))"

@@ -17,6 +17,7 @@ _CLASSES: list[tuple[Any, str]] = [
     *((list, "list"), (tuple, "tuple"), (set | frozenset, "set"), (Mapping, "dict")),
     *((Iterator | range | MappingView, "iterator"), (type(None), "none")),
 ]
+MOST_KEYS = 50  # to read, of one dict
 _LIBRARIES = {"ndarray": "array", "DataFrame": "table", "Series": "table", "Index": "iterator"}
 _SCOPES = (ast.FunctionDef, ast.Lambda, ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
 
@@ -32,6 +33,7 @@ class Kinds:
     def __init__(self, roots: list[ast.stmt], constants: dict[str, Any]) -> None:
         self.rewriter = Rewriter(roots, self._watched)
         self.keys: dict[str, None] = {}  # of the small dicts that the code has seen
+        self.keys_by_name: dict[str, list[str]] = {}  # of dict variables
         self._nodes: list[ast.AST] = []
         self._kinds: dict[ast.AST | str, set[str]] = defaultdict(set)
         self._seen: set[tuple[int, type]] = set()
@@ -41,6 +43,8 @@ class Kinds:
             self._kinds[name].add(kind_of(value))
 
     def see(self, number: int, value: Any) -> Any:
+        if type(value) is dict and isinstance(name := self._nodes[number], ast.Name):
+            self._note_keys(name.id, value)
         if (number, type(value)) in self._seen:
             return value
         self._seen.add((number, type(value)))
@@ -51,6 +55,13 @@ class Kinds:
         if kind == "dict" and len(self.keys) < 12:
             self.keys |= dict.fromkeys(key for key in islice(value, 6) if isinstance(key, str))
         return value
+
+    def _note_keys(self, name: str, table: Mapping[Any, Any]) -> None:
+        """A key that code looks up by itself is there in every call, like "<unk>"."""
+        earlier = self.keys_by_name.get(name)
+        if earlier is None:
+            earlier = [key for key in islice(table, MOST_KEYS) if isinstance(key, str)]
+        self.keys_by_name[name] = [key for key in earlier if key in table]
 
     def of(self, node: ast.AST) -> set[str]:
         """Return the kinds that `node` took, which are none if it never gave a value."""

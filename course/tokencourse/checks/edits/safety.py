@@ -4,6 +4,7 @@ import ast
 import itertools
 import math
 import operator
+import re
 from collections.abc import Iterator
 from numbers import Integral
 from typing import Any
@@ -24,6 +25,12 @@ REACH_OUTSIDE = {
     *("input", "breakpoint", "sleep", "exec", "eval", "globals", "get_ipython", "model_prefix"),
     *("unlink", "rmdir", "rmtree", "write_text", "write_bytes", "save", "savetxt", "to_csv"),
 }
+_RISKY = re.compile(rf"\*|<<|\b(raise|{'|'.join(TAKE_A_SIZE)})\b")
+
+
+def needs_checks(source: str) -> bool:
+    """Could `with_checks` change any part of this code?"""
+    return bool(_RISKY.search(source))
 
 
 def reaches_outside(tree: ast.AST) -> bool:

@@ -75,9 +75,10 @@ TEXT_FAMILIES = [
 ]
 _AXES = ["axis=0", "axis=1", "axis=-1", "axis=-2"]
 KEYWORDS = {
-    "sum mean norm": [*_AXES, "keepdims=True"],
+    "sum mean norm": [*_AXES, "keepdims=True", "axis=-1, keepdims=True"],
     "cumsum argmax argmin concatenate stack append repeat flip div idxmin any all": _AXES,
-    "min max": ["default=0", "default=-1", "key=len", "axis=0", "axis=1"],
+    "min max": ["default=0", "default=-1", "key=len", "axis=0", "axis=1", "initial=0"],
+    "max": ["axis=-1, keepdims=True"],
     "sorted sort": ["reverse=True", "key=len", "key=len, reverse=True"],
     "argsort": ["kind='stable'"],
     "zeros ones empty full array asarray arange zeros_like empty_like full_like": [
@@ -204,7 +205,9 @@ def _lists(node: ast.AST) -> Iterator[tuple[str, list[Any]]]:
 
 def _reordered(node: ast.AST) -> Iterator[ast.AST]:
     for field, items in _lists(node):
-        for a, b in combinations(range(min(len(items), 5) * (field != "keywords")), 2):
+        if field == "keywords":
+            continue
+        for a, b in combinations(range(min(len(items), 5)), 2):
             swapped = list(items)
             swapped[a], swapped[b] = items[b], items[a]
             yield edited(node, **{field: swapped})

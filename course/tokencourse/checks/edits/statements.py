@@ -68,6 +68,18 @@ def rewritten(node: ast.stmt, kinds: Kinds) -> Iterator[Replacement]:
             yield ast.If(test, body, orelse)
 
 
+def conditional(node: ast.stmt, kinds: Kinds) -> Iterator[Replacement]:
+    """Yield a statement that stores something, with a condition that it may have needed."""
+    match node:
+        case ast.Assign([ast.Subscript(whole, key)]) if not isinstance(key, ast.Slice | ast.Tuple):
+            yield f"if {code(key)} not in {code(whole)}: {code(node)}"
+    match node:
+        case ast.Expr(ast.Call()) | ast.AugAssign() | ast.Assign([ast.Subscript()]):
+            tests = [f"len({name})" for name in kinds.variables(node, COLLECTIONS)]
+            tests += [test for test in relations(node, kinds) if " in " not in test]
+            yield from (f"if {test}: {code(node)}" for test in tests)
+
+
 def _without_mutation(call: ast.expr) -> Iterator[str]:
     match call:
         case ast.Call(ast.Attribute(ast.Name(name) as owner, method), arguments):
@@ -175,7 +187,8 @@ def _guards(node: ast.stmt, kinds: Kinds) -> Iterator[str]:
     for test in conditions(node, kinds):
         if test.startswith("not len"):
             yield from (f"if {test}: {way}" for way in [RAISE, *exits])
-            yield from (f"if {test}: return {value}" for value in EMPTY_ANSWERS * (not exits))
+            if not exits:
+                yield from (f"if {test}: return {value}" for value in EMPTY_ANSWERS)
         elif not test.startswith("len"):
             yield from (f"if {test}: {way}" for way in [RAISE, *exits[1:]])
     if not exits:

@@ -3,20 +3,30 @@
 import ast
 from collections.abc import Callable, Iterator
 from enum import IntEnum
+from functools import lru_cache
 from typing import Any, NamedTuple
 
-Replacement = str | ast.AST  # as source code, or as a tree
+
+class Ready(NamedTuple):
+    """A tree that a `Rewriter` puts in as it is."""
+
+    tree: Any
+
+
+Replacement = str | ast.AST | Ready  # as source code, or as a tree
 Changes = dict[ast.AST, Replacement]
 
 
 class Rank(IntEnum):
-    """Edits are tried in this order."""
+    """Edits are tried in this order, and a line with an earlier kind is the likelier fault."""
 
-    LIKELY = 1
-    POSSIBLE = 2
+    SLIP = 1  # one operator, number, name or argument
+    LIKELY = 2
     REPEATED = 3  # the same change on several lines
-    ADDED_BEFORE = 4  # a new statement, above the line
-    ADDED_AFTER = 5
+    POSSIBLE = 4  # something is added to an expression
+    ADDED_BEFORE = 5  # a new statement, above the line
+    ADDED_AFTER = 6
+    TERM = 7  # another variable is worked into an expression, which can cancel many a fault
 
 
 class Edit(NamedTuple):
@@ -32,6 +42,7 @@ def edited(node: ast.AST, **fields: Any) -> Any:
     return copy
 
 
+@lru_cache(maxsize=1024)  # each node is written into many edits
 def code(node: ast.AST) -> str:
     """Return source code for `node` that is safe to use as an operand."""
     text = ast.unparse(node)
@@ -76,20 +87,28 @@ class Rewriter:
             node = self.parents[node]
             yield node
 
+    def root(self, node: ast.AST) -> Any:
+        return [node, *self.ancestors(node)][-1]
+
     def apply(self, root: ast.stmt, changes: Changes) -> list[ast.stmt]:
         above = {ancestor for node in changes for ancestor in self.ancestors(node)}
         statements: list[ast.stmt] = self._copy([root], changes, above)
         return statements
 
+    def copy_of(self, old: ast.AST, new: Replacement) -> Any:
+        """Return the finished tree that takes the place of `old`: a list, for a statement."""
+        return self._copy(parse_like(old, new) if isinstance(new, str) else new, {}, set())
+
     def _copy(self, node: Any, changes: Changes, above: set[ast.AST]) -> Any:
         if isinstance(node, list):
             copies = [self._copy(item, changes, above) for item in node]
             return [x for copy in copies for x in (copy if isinstance(copy, list) else [copy])]
+        if isinstance(node, Ready):
+            return node.tree
         if not isinstance(node, ast.AST) or not (node._fields or isinstance(node, ast.stmt)):
             return node
         if node in changes:
-            new = changes[node]
-            return self._copy(parse_like(node, new) if isinstance(new, str) else new, {}, set())
+            return self.copy_of(node, changes[node])
         if node in self._unchanged and node not in above:
             return self._unchanged[node]
         fields = {name: self._copy(value, changes, above) for name, value in ast.iter_fields(node)}

@@ -94,6 +94,7 @@ def wrong_answers():
 def test_an_unforeseen_mistake_gets_its_line(chapter, name, code, monkeypatch):
     monkeypatch.chdir(COURSE.path("release", chapter))
     monkeypatch.setattr("tokencourse.checks.practice.SEARCH_SECONDS", 600)
+    monkeypatch.setattr("tokencourse.checks.practice.SHORT_SEARCH_SECONDS", 600)
     master = COURSE.master(chapter)
     namespace = run_cell(code, solved.solutions(master))
     [test] = [cell for cell in master.released.cells if grade_id(cell) == f"{name}-visible"]
@@ -102,3 +103,5 @@ def test_an_unforeseen_mistake_gets_its_line(chapter, name, code, monkeypatch):
     faulty = [(number, line.strip()) for number, line in lines if "# <-" in line]
     pointers = [line for line in shown.splitlines() if "Look at line" in line or " or line" in line]
     assert any(f"line {n}" in p and p.endswith(text) for n, text in faulty for p in pointers), shown
+    is_sound_loop = [": for " in p and "# <-" not in p for p in pointers]
+    assert not any(is_sound_loop), shown

@@ -97,6 +97,9 @@ def _what_happened(case: Case, outcome: Outcome, tolerance: Tolerance) -> list[s
         return [*_error_lines(outcome.raised), expected]
     if case.only_changed_arguments(outcome, tolerance):
         return ["returned the right answer, but changed its argument. Work on a copy."]
+    if case.accepts and _is_large_set(case.expected) and _is_large_set(outcome.value):
+        # The start of one right answer among many would look just like the start of this one.
+        return [f"returned a set of {len(outcome.value)} items, which is not accepted"]
     returned = f"returned {show(outcome.value)}"
     if outcome.value is None and case.expected is not None:
         returned += " (is a `return` missing?)"
@@ -105,6 +108,10 @@ def _what_happened(case: Case, outcome: Outcome, tolerance: Tolerance) -> list[s
     if case.raises or same(outcome.value, case.expected, tolerance):
         return [returned, expected]
     return [returned, expected, *_first_difference(outcome.value, case.expected, tolerance, "")]
+
+
+def _is_large_set(value: Any) -> bool:
+    return isinstance(value, set | frozenset) and len(show(value)) > WIDTH
 
 
 def _look_alikes(actual: Any, expected: Any) -> list[str]:

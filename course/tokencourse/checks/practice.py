@@ -1,6 +1,7 @@
 """Try a function on its practice cases, and find what to say. It earns no points."""
 
 import os
+import sys
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -21,7 +22,9 @@ from tokencourse.checks.search import Search
 from tokencourse.checks.versions import Budget
 
 CALL_SECONDS = 3
-SEARCH_CALLS, SEARCH_SECONDS = 8_000, 10
+SEARCH_CALLS, SEARCH_SECONDS = 12_000, 10
+# Most verdicts should come within a second. Python in a browser needs longer for the same work.
+SHORT_SEARCH_SECONDS = 3 if sys.platform == "emscripten" else 0.8
 WHERE_TO_GET_IT = (
     f"If your course gives out practice, copy {FILE_NAME} from the folder that this notebook "
     "came in."
@@ -167,7 +170,11 @@ class _Session:
             program = Program(self.function, self.entries, loose)
         except ValueError:
             return None
-        return Search(program, results, Budget(SEARCH_CALLS, SEARCH_SECONDS), self.examples)
+        # Whoever has waited for a call to be stopped can wait for the whole search.
+        has_waited = any(outcome.stopped for outcome in results.outcomes.values())
+        short_seconds = SEARCH_SECONDS if has_waited else SHORT_SEARCH_SECONDS
+        budget = Budget(SEARCH_CALLS, SEARCH_SECONDS, short_seconds)
+        return Search(program, results, budget, self.examples)
 
     def _callees(self, function: Function, seen: set[str]) -> list[Results]:
         """Return the results of the exercises that it calls, or of the first ones at fault."""

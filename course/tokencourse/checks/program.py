@@ -23,6 +23,7 @@ from tokencourse.checks.edits.kinds import Kinds
 from tokencourse.checks.edits.syntax import Edit, called
 from tokencourse.checks.guard import Guard, blank_lines_above, printing_at_most
 from tokencourse.checks.outcome import Function, Outcome, attempt
+from tokencourse.checks.results import SMALL
 from tokencourse.checks.versions import CONVERTED, UNEDITED, Line, Version
 from tokencourse.checks.wire import is_instance
 
@@ -146,7 +147,10 @@ class Program:
     def _budget(self, is_edited: bool, arguments: bytes, calls: int) -> int:
         """Most edits that loop do so at once. One that has passed some cases has earned more."""
         steps = 200 + 5 * min(len(arguments), 20_000) + 3 * self._usual_steps.get(arguments, 0)
-        return min(steps * (1 if is_edited else 40) * 2 ** min(calls, 10), 4_000_000)
+        if not is_edited:
+            steps *= 40
+        earned = 1 + calls // 2 if len(arguments) < SMALL else 2 ** min(calls, 10)
+        return min(steps * earned, 4_000_000)
 
     def _define(self, version: Version) -> Any:
         namespace = self._globals | {n: _private(value) for n, value in self._changeable.items()}

@@ -1,8 +1,8 @@
 """Find a faulty line, by trying small edits until one passes every case, or clearly more."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import groupby
+from itertools import groupby, islice
 
 from tokencourse.checks.cases import Case
 from tokencourse.checks.edits.syntax import Rank
@@ -15,6 +15,7 @@ from tokencourse.checks.versions import CONVERTED, UNEDITED, Budget, Line, Run, 
 MOST_LINES = 2  # more would point at nothing
 WATCHED_CASES = 8
 EARLIER_CALLS = 30  # to try, in search of one that leaves something behind
+MOST_LARGER = 400  # edits to try after one that fixes some cases
 MOST_LEADS = 2  # edits that help a little, and are tried with a second edit
 LEAST_FIXED = 3  # cases, for a larger edit that leaves others wrong in a new way
 # A line raises these by itself, whatever the lines before it did.
@@ -78,9 +79,9 @@ class Search:
             self._try(edits)
             if any(effect.is_complete for effect in self._helpful.values()):
                 return self._complete_fix()
-            if partial := self._partial_fix():
+            if partial := self._partial_fix(_is_convincing):
                 return self._completed(partial)
-        return self._pair()
+        return self._pair() or self._partial_fix(_is_fair)
 
     def _completed(self, partial: Finding) -> Finding:
         """Before we say that there is a second fault, try the larger edits of the same line."""
@@ -90,7 +91,7 @@ class Search:
             for edit, line in enumerate(self._lines)
             if line.rank > rank and (_position(line) in places or line.rank == Rank.REPEATED)
         )
-        self._try(larger, complete_only=True)
+        self._try(islice(larger, MOST_LARGER), complete_only=True)
         return self._complete_fix() or partial
 
     def _likely_edits(self) -> list[int]:
@@ -101,7 +102,9 @@ class Search:
         fixes: list[Line] = []
         for edit in edits:
             line = self._lines[edit]
-            if self._budget.is_spent or (fixes and not _may_rival(line, fixes[0])):
+            is_likely = line.rank <= Rank.REPEATED and not complete_only
+            is_over = self._budget.is_spent if is_likely else self._budget.is_late
+            if is_over or (fixes and not _may_rival(line, fixes[0])):
                 break
             if line in fixes:
                 continue
@@ -115,28 +118,21 @@ class Search:
         lines = _likeliest([self._lines[edit] for edit in edits])
         return Finding(Evidence.FIXES_ALL, lines) if lines else None
 
-    def _partial_fix(self) -> Finding | None:
+    def _partial_fix(self, is_enough: Callable[[Line, Effect], bool]) -> Finding | None:
         """Name the edit that fixes the most cases, if that is no chance."""
         convincing = {
             edit: effect.fixed
             for edit, effect in self._helpful.items()
-            if effect.fixed and self._is_convincing(self._lines[edit], effect)
+            if effect.fixed and is_enough(self._lines[edit], effect)
         }
         most = max(convincing.values(), default=0)
         lines = _likeliest([self._lines[edit] for edit, n in convincing.items() if n == most])
         return Finding(Evidence.FIXES_SOME, lines, most) if lines else None
 
-    def _is_convincing(self, line: Line, effect: Effect) -> bool:
-        if not effect.still_wrong:  # a fault of its own: each result that changes becomes right
-            return line.rank <= Rank.LIKELY or effect.fixed > 1
-        if line.rank == Rank.SLIP:
-            return effect.distinct > 1
-        return effect.distinct >= LEAST_FIXED and effect.fixed >= effect.still_wrong
-
     def _pair(self) -> Finding | None:
         """Add a second edit to one that helps a little, and ask that the two pass every case."""
         for first, second in self._pairs():
-            if self._budget.is_spent:
+            if self._budget.is_late:
                 break
             if self._effects.passes_all(self._run((first, second))):
                 one, other = sorted((self._lines[first], self._lines[second]), key=_position)
@@ -162,6 +158,20 @@ class Search:
         return None
 
 
+def _is_convincing(line: Line, effect: Effect) -> bool:
+    """Is this enough to end the search?"""
+    if not effect.still_wrong:  # a fault of its own: each result that changes becomes right
+        return line.rank <= Rank.LIKELY or effect.fixed > 1
+    if line.rank == Rank.SLIP:
+        return effect.distinct > 1
+    return effect.distinct >= LEAST_FIXED and effect.fixed >= effect.still_wrong
+
+
+def _is_fair(_: Line, effect: Effect) -> bool:
+    """Is it enough when the search has found nothing better?"""
+    return effect.distinct >= LEAST_FIXED
+
+
 def _position(line: Line) -> tuple[str, int]:
     return line.function, line.number
 
@@ -177,7 +187,7 @@ def _likeliest(lines: list[Line]) -> list[Line]:
     kept = [
         line for line in dict.fromkeys(lines) if best and (line == best or _may_rival(line, best))
     ]
-    if best and best.rank > Rank.SLIP:
+    if best and best.rank >= Rank.POSSIBLE:
         # Running a loop in another order, or over other items, undoes many faults inside it.
         kept = [line for line in kept if not line.text.startswith("for ")] or kept
     return kept if len(kept) <= MOST_LINES else []

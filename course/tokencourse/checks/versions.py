@@ -38,18 +38,26 @@ class Versions(Protocol):
 
 @dataclass
 class Budget:
-    """`calls` makes a search repeatable. `seconds` is for code in which each call is slow."""
+    """`calls` makes a search repeatable. The times, of the processor, are for a reader who waits.
+
+    After `short_seconds`, only the likely edits are still worth the wait.
+    """
 
     calls: float
     seconds: float = math.inf
-    started: float = field(default_factory=time.monotonic)
+    short_seconds: float = math.inf
+    started: float = field(default_factory=time.process_time)
 
     def spend(self, case: Case, outcome: Outcome) -> None:
         self.calls -= (STOPPED_CALL if outcome.stopped else 1) + case.size // BYTES_PER_CALL
 
     @property
     def is_spent(self) -> bool:
-        return self.calls <= 0 or time.monotonic() > self.started + self.seconds
+        return self.calls <= 0 or time.process_time() > self.started + self.seconds
+
+    @property
+    def is_late(self) -> bool:
+        return self.is_spent or time.process_time() > self.started + self.short_seconds
 
 
 @dataclass

@@ -8,6 +8,7 @@ from nbclient import NotebookClient
 
 from support.cells import output_of, run_cell
 from support.chapters import COURSE
+from tokencourse.checks import page
 from tokengrader.notebooks import solved
 from tokengrader.notebooks.master import Role, grade_id
 
@@ -61,8 +62,70 @@ def test_it_does_not_run_under_nbgrader(execution, monkeypatch):
 
 def test_only_the_first_function_at_fault_is_blamed():
     source = "def merge_pair(word, pair):\n    return word"
-    advice = shown("train_bpe", source).partition("train_bpe: example")[0].splitlines()[1:]
-    assert len(advice) == 1 and advice[0].startswith("  Fix merge_pair first")
+    heading, advice = shown("train_bpe", source).splitlines()
+    assert heading.startswith("train_bpe: example") and advice.startswith("  Fix merge_pair first")
+
+
+@pytest.mark.parametrize(
+    ("source", "reason"),
+    [
+        ("def merge_pair(word, pair):\n    return word[99]", "a fault of its own"),
+        ("def merge_pair(word, pair):\n    raise NotImplementedError()", "not attempted yet"),
+        ("del merge_pair", "has not been run"),
+    ],
+)
+def test_a_right_caller_gets_no_hint_and_no_line(source, reason):
+    _, advice = shown("encode_word", source).splitlines()
+    assert advice.startswith("  Fix merge_pair first") and reason in advice
+
+
+def test_a_caller_that_fails_only_in_practice_is_shown_no_call():
+    source = "right = merge_pair\ndef merge_pair(word, pair):\n"
+    source += "    return word if len(word) > 9 else right(word, pair)"
+    _, count, advice, _ = shown("encode_word", source).splitlines()
+    assert count.endswith("practice cases failed.") and advice.startswith("  Fix merge_pair first")
+
+
+def test_a_known_mistake_is_named_beside_a_second_fault():
+    source = """
+def longest_match(word, vocabulary):
+    tokens, current = [], ""
+    for character in word:
+        if current and current + character not in vocabulary:
+            tokens.append(current)
+            current = ""
+        current += character
+    return (*tokens, current)
+"""
+    text = shown("longest_match", source)
+    assert "Likely cause (stops-at-first-gap)" in text and "there is more to fix" in text
+
+
+def test_a_mistake_that_only_looks_the_same_on_few_cases_is_not_named():
+    source = """
+def encode_word(word, merges):
+    word = list(word)
+    while found := [i for i, pair in enumerate(zip(word, word[1:])) if pair in merges]:
+        word[found[0] : found[0] + 2] = [word[found[0]] + word[found[0] + 1]]
+    return tuple(word)
+"""
+    text = shown("encode_word", source)
+    assert "failed" in text and "longest piece" not in text
+
+
+def test_the_site_learns_pass_or_fail_from_the_report_and_not_from_what_is_printed(file):
+    def verdict(answer):
+        said = []
+        setup = "from tokencourse.checks import check, example"
+        cells = [("setup", "setup", setup), ("answer", "decode", answer)]
+        return page.run([*cells, ("test", "test", TESTS["decode-visible"])], said.append), said
+
+    assert verdict(STRIPS)[0] == "failed"
+    right = STRIPS.replace(".rstrip()", "") + "print('decode: 1 of 2 practice cases failed')"
+    assert verdict(right)[0] == "passed"
+    file.unlink()  # as on a site that has only the examples
+    state, said = verdict(STRIPS)
+    assert state == "passed" and "missing" not in "".join(said)
 
 
 def test_a_list_for_a_tuple_is_named_where_it_is():
@@ -85,11 +148,14 @@ def test_a_damaged_file_is_named_and_the_examples_still_pass(file, damage):
     assert first.endswith("examples passed.") and "practice.json cannot be read" in second
 
 
-def test_no_file_and_another_chapters_file_are_passed_over(file):
+def test_a_notebook_away_from_its_practice_file_says_so_and_where_to_get_it(file):
     shutil.copy(COURSE.path("release", "01-text") / file.name, file)
     with_another = shown("decode")
     file.unlink()
-    assert with_another == shown("decode") and "practice" not in with_another
+    assert "has no cases for decode" in with_another
+    for text in (with_another, shown("decode")):
+        assert "Practice is missing" in text and "copy practice.json from the folder" in text
+        assert "practice cases passed" not in text
 
 
 def test_a_real_kernel_survives_an_endless_loop_and_numbers_lines_as_the_cell_does():
@@ -100,7 +166,6 @@ def test_a_real_kernel_survives_an_endless_loop_and_numbers_lines_as_the_cell_do
     cells = map(nbformat.v4.new_code_cell, [*sources, endless, TESTS["encode_word-visible"]])
     notebook = nbformat.v4.new_notebook(cells=list(cells))
     NotebookClient(notebook, timeout=120, allow_errors=True).execute()
-    *printed, error = notebook.cells[-1].outputs
+    [error] = notebook.cells[-1].outputs
     assert "endless loop, at line 5: while i < len(merges):" in error.evalue
-    assert "line 6: word = merge_pair" in "".join(output.text for output in printed)
-    assert {output.name for output in printed} == {"stdout"}
+    assert "line 6: word = merge_pair" in error.evalue

@@ -40,6 +40,24 @@ def test_the_difference_is_described(function, words):
     assert words in " ".join(results(function).remarks())
 
 
+@pytest.mark.parametrize(
+    ("function", "words"),
+    [
+        (lambda x: "?" * (len(x) + 1), "one character too long"),
+        (lambda x: x[:-1], "last character"),
+    ],
+)
+def test_a_string_is_measured_in_characters(function, words):
+    [remark] = results(function, [Case((x,), x) for x in ("ab", "cde", "fghi")]).remarks()
+    assert words in remark
+
+
+def test_a_fault_that_shows_by_itself_is_named_beside_another():
+    cases = [Case(([1, 2],), 3), Case(([5, 9],), 14), Case(([],), raises=ValueError)]
+    assert "accepts inputs that should be refused" in results(len, cases).remarks()[0]
+    assert "changes an argument" in results(list.pop, cases).remarks()[0]
+
+
 def test_a_likeness_in_one_case_is_not_claimed_for_all():
     assert results(lambda x: x[::-1] if len(x) == 2 else [n * n for n in x]).remarks() == []
 

@@ -1,20 +1,21 @@
-"""The search names a line only when an edit there passes every case, and does no harm."""
+"""The search names a line only when an edit there clearly helps, and does no harm."""
 
 import pytest
 
 from support.cells import run_cell
 from tokencourse.checks import Case, Tolerance
 from tokencourse.checks.program import Program
-from tokencourse.checks.search import Budget, Search
+from tokencourse.checks.results import Results
+from tokencourse.checks.search import Search
+from tokencourse.checks.versions import Budget
 
 TOTALS = [Case((items,), sum(items)) for items in ([], [4], [1, 2], [5, 7, 9], [3, 3, 8, 20])]
 
 
 def advice(source, cases=TOTALS, calls=9000, namespace=None, exercises=()):
     function = run_cell(source, {} if namespace is None else namespace)["f"]
-    failed = [case for case in cases if not case.passed_by(case.run(function))]
-    program = Program(function, exercises)
-    return Search("f", program, cases, failed, Tolerance(), Budget(calls)).advice()
+    results = Results("f", cases, {case: case.run(function) for case in cases}, Tolerance())
+    return Search(Program(function, exercises), results, Budget(calls)).find().words("f")
 
 
 WRONG_SIGN = "\n\ndef f(items):\n    n = 0\n    for x in items:\n        n = x\n    return n"
@@ -31,15 +32,45 @@ def test_the_search_is_bounded():
     assert advice(WRONG_SIGN, calls=3) == []
 
 
-def test_every_line_that_would_do_is_named():
+def test_a_line_that_would_only_cancel_the_fault_is_not_named():
     lines = advice("def f(items):\n    n = 1\n    for x in items:\n        n += x\n    return n")
-    assert lines[:2] == ["Look at line 2: n = 1", "     or line 5: return n"]
+    assert lines[0] == "Look at line 2: n = 1" and "line 5" not in "".join(lines)
 
 
-def test_two_faults_get_no_line():
-    assert not advice(
-        "def f(items):\n    n = 77\n    for x in items:\n        n *= x\n    return n"
-    )
+def test_a_loop_that_could_run_backwards_is_not_blamed_for_a_line_inside_it():
+    source = "def f(items):\n    r = []\n    for x in items:\n        r.insert(0, x)\n    return r"
+    line, _ = advice(source, [Case(case.args, *case.args) for case in TOTALS])
+    assert line == "Look at line 4: r.insert(0, x)"
+
+
+def test_two_faults_that_spoil_every_case_get_both_lines_or_none():
+    source = "def f(items):\n    n = 77\n    for x in items:\n        n *= x\n    return n"
+    assert advice(source)[:2] == ["Look at line 2: n = 77", "    and line 4: n *= x"]
+    assert not advice(source.replace("return n", "return n * 13 + 0.5"))
+
+
+def test_one_of_two_faults_is_named_and_so_is_the_fact_that_there_is_more():
+    source = "def f(items):\n    if 20 in items:\n        return 77\n    return len(items)"
+    line, reason, more = advice(source)
+    assert line == "Look at line 4: return len(items)"
+    assert reason.endswith("makes 3 more cases pass.") and more.endswith("there is more to fix.")
+
+
+def test_an_edit_that_breaks_a_case_is_no_lead():
+    cases = [Case((n,), answer) for n, answer in enumerate([0, 5, 10, 8, 9, 10, 71])]
+    assert not advice("def f(n):\n    return n * 5", cases)
+
+
+def test_a_name_that_is_not_defined_gets_its_line_whatever_else_is_wrong():
+    source = "def f(items):\n    n = 77\n    n = product(items) * n\n    return n"
+    assert advice(source)[0] == "Look at line 3: n = product(items) * n"
+
+
+def test_one_slip_in_different_code_on_three_lines_is_found():
+    source = "def f(a, b, c):\n    x = a // 2\n    y = b // 4\n    z = c // 8\n    return x, y, z"
+    cases = [Case((n, n, n), (n / 2, n / 4, n / 8)) for n in (1, 3, 5, 7)]
+    line, reason = advice(source, cases)
+    assert line == "Look at line 2: x = a // 2" and "where the same slip comes again" in reason
 
 
 def test_a_helper_is_edited_but_another_exercise_is_not():

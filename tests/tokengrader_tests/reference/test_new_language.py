@@ -136,6 +136,8 @@ def test_the_last_baseline_earns_three_quarters_and_is_told_its_target(assess):
     assert verdict.earned == 3
     assert list(verdict.measures.values()) == [pytest.approx(np.mean(bars), abs=0.001)]
     assert any(f"must be {TO_BEAT * bar:.3f} or less" in str(verdict) for bar in bars)
+    assert "Your premiums on held-out text" in str(verdict)
+    assert "expected {" not in str(verdict) and "returned {" not in str(verdict)
 
 
 def test_held_out_articles_as_pieces_earn_nothing_and_get_no_result(assess):

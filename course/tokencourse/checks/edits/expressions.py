@@ -12,8 +12,8 @@ from tokencourse.checks.edits.syntax import Replacement, called, code, edited
 FORGOTTEN = {
     "int": "-X; 2 * X; X // 2; X ** 2; max(X, 0); max(X, 1); abs(X); float(X); [X]; bytes([X]);"
     "X + 2; X - 2; X + 3; X - 3; X + 256; X - 256; range(X); X - X % 2",
-    "float": "X or 1; -X; X + 1; X - 1; 1 - X; 1 / X; 2 * X; X / 2; X ** 2; X ** 0.5; int(X); round(X);"
-    "abs(X); _math.ceil(X); _math.exp(X); _math.log(X); X * 365; X / 1e6; max(X, 0)",
+    "float": "-X; X + 1; X - 1; 1 - X; 1 / X; 2 * X; X / 2; X ** 2; X ** 0.5; int(X); round(X);"
+    "abs(X); _math.ceil(X); _math.exp(X); _math.log(X); X * 365; X / 1e6; max(X, 0); X or 1",
     "bool": "not X",
     "str": "X.encode(); X.strip(); X.lower(); X.upper(); [X]; (X,); tuple(X); list(X); X[1:];"
     "X[:-1]; X[2:]; X[::-1]; X[0]; len(X); X.split(); ' ' + X; X + ' '; X + '\\n'; '▁' + X;"

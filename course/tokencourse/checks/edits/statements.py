@@ -146,18 +146,18 @@ def kept_between_calls(function: ast.FunctionDef, assignments: list[ast.stmt]) -
     """Yield a global variable, a default value or a cache, made anew in each call."""
     first = function.body[0]
     for assignment in assignments:
-        yield Edit(Rank.LIKELY, assignment, {first: f"{code(assignment)}\n{code(first)}"})
+        yield Edit(Rank.SLIP, assignment, {first: f"{code(assignment)}\n{code(first)}"})
         shared = [node for node in function.body if isinstance(node, ast.Global)]
         if shared:
             changes: Changes = {shared[0]: f"{code(shared[0])}\n{code(assignment)}"}
-            yield Edit(Rank.LIKELY, assignment, changes)
+            yield Edit(Rank.SLIP, assignment, changes)
     for parameter, default in zip(
         function.args.args[::-1], function.args.defaults[::-1], strict=False
     ):
         fresh = f"{parameter.arg} = _copy.deepcopy({parameter.arg})\n{code(first)}"
-        yield Edit(Rank.LIKELY, default, {first: fresh})
+        yield Edit(Rank.SLIP, default, {first: fresh})
     for decorator in function.decorator_list:
-        yield Edit(Rank.LIKELY, decorator, {decorator: "lambda function: function"})
+        yield Edit(Rank.SLIP, decorator, {decorator: "lambda function: function"})
 
 
 def missing(nodes: list[ast.stmt], kinds: Kinds, crashed: bool) -> Iterator[Edit]:

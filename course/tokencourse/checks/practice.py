@@ -86,7 +86,11 @@ def practise(
     # An edit must pass the examples too, and those have a tolerance of their own.
     judged = {c: replace(c, accepts=partial(c.is_right, tolerance=tolerance)) for c in examples}
     session = _Session(function, practice, entries, list(judged.values()))
-    return session.after_example(judged[failure[0]], failure[1]) if failure else session.report()
+    if not failure:
+        return session.report()
+    example, outcome = failure
+    call = session.failing_call(Results(name, [example], {example: outcome}, tolerance))
+    return Report(name, failure=call, advice=session.advice_after(judged[example], outcome))
 
 
 def _missing(name: str, reason: str) -> Report:
@@ -140,19 +144,20 @@ class _Session:
             tried=len(results.outcomes),
             failed=len(results.failed),
             stopped=any(outcome.stopped for outcome in results.outcomes.values()),
-            failure=self._failing_call(results) if shows_call else [],
+            failure=self.failing_call(results) if shows_call else [],
             advice=advice,
         )
 
-    def after_example(self, example: Case, outcome: Outcome) -> Report:
-        """Return only advice: the example that failed is the call to show."""
+    def advice_after(self, example: Case, outcome: Outcome) -> Advice:
+        """Return advice for an answer that fails this example."""
         results = None if outcome.stopped else _results(self.name, self.function, self.practice)
         if not (results and results.failed):
             cases, tolerance = self.practice.cases, self.practice.tolerance
             results = Results(self.name, cases, {example: outcome}, tolerance)
-        return Report(self.name, advice=self._advice(results))
+        return self._advice(results)
 
-    def _failing_call(self, results: Results) -> list[str]:
+    def failing_call(self, results: Results) -> list[str]:
+        """Put a failing example or practice case into words."""
         return results.failure()
 
     def _advice(self, results: Results) -> Advice:

@@ -88,7 +88,10 @@ def _failure_lines(
     advice = report.advice.lines(name) if report else []
     if report and report.advice.fix_first:
         return advice  # the call and the hint are about this function, which may be right
-    lines = explain(name, case, outcome, tolerance)
+    if report and report.failure:
+        lines = list(report.failure)
+    else:
+        lines = explain(name, case, outcome, tolerance)
     if not calls_unsolved(outcome):
         lines.append(f"Hint: {case.hint}")
     if report and report.skipped and not report.is_missing:

@@ -16,7 +16,7 @@ def repeats(edits: list[Edit]) -> Iterator[Edit]:
     same_change: dict[object, list[Edit]] = defaultdict(list)
     for edit in edits:
         old = edit.place
-        if isinstance(old, ast.expr | ast.AugAssign) and list(edit.changes) == [old]:
+        if _can_repeat(old) and list(edit.changes) == [old]:
             if not (change := _change(old, edit.changes[old])):
                 continue
             same_code[code(old), change].append(edit)
@@ -28,6 +28,12 @@ def repeats(edits: list[Edit]) -> Iterator[Edit]:
     for group in groups:
         if 2 < len(group) <= MOST_PLACES and group[0].rank is Rank.SLIP:
             yield from (_joined([e for e in group if e is not kept]) for kept in group)
+
+
+def _can_repeat(node: ast.AST) -> bool:
+    """Renaming a variable where it is set too only overwrites another one, which mends nothing."""
+    is_set = isinstance(getattr(node, "ctx", None), ast.Store) and isinstance(node, ast.Name)
+    return isinstance(node, ast.expr | ast.AugAssign) and not is_set
 
 
 def _joined(edits: list[Edit]) -> Edit:

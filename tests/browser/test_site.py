@@ -27,6 +27,9 @@ from support.courses import (
     snapshot,
 )
 from support.typed import NotTypable, as_typed
+from tokencourse.checks import practice_file
+from tokencourse.checks.mistakes import without_look_alikes
+from tokencourse.checks.results import KnownMistake
 from tokencourse.errors import CourseError
 from tokengrader.course.release import release
 from tokengrader.course.site import local_server, write_site
@@ -145,10 +148,12 @@ def solutions(chapter, course=COURSE):
 
 
 def a_mistake(chapter, name):
-    """The first known mistake that the practice cases hold and that can be typed."""
+    """The first known mistake that the practice cases can name and that can be typed."""
     exercise = graded_by(chapter)[name].exercise
-    practice = json.loads((ROOT / "release" / chapter / "practice.json").read_bytes())
-    known = [mistake["name"] for mistake in practice["exercises"][exercise.name]["mistakes"]]
+    entries = practice_file.entries((ROOT / "release" / chapter / "practice.json").read_bytes())
+    practice = practice_file.load(entries[exercise.name])
+    held = [KnownMistake(m.name, m.advice, m.outcome) for m in practice.mistakes]
+    known = [m.name for m in without_look_alikes(held, practice.cases, practice.tolerance)]
     for mistake in exercise.mistakes:
         with suppress(NotTypable):
             if mistake_name(mistake) in known:

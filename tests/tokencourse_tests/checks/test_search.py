@@ -38,9 +38,9 @@ def test_a_line_that_would_only_cancel_the_fault_is_not_named():
 
 
 def test_a_loop_that_could_run_backwards_is_not_blamed_for_a_line_inside_it():
-    source = "def f(items):\n    r = []\n    for x in items:\n        r.insert(0, x)\n    return r"
-    line, _ = advice(source, [Case(case.args, *case.args) for case in TOTALS])
-    assert line == "Look at line 4: r.insert(0, x)"
+    source = "def f(items):\n    r = []\n    for x in items:\n        r.insert(0, -x)\n    return r"
+    line, _ = advice(source, [Case(c.args, [-x for x in c.args[0]]) for c in TOTALS])
+    assert line == "Look at line 4: r.insert(0, -x)"
 
 
 def test_two_faults_that_spoil_every_case_get_both_lines_or_none():

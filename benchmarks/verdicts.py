@@ -69,7 +69,7 @@ def with_verdict(answer: Answer, course: Course) -> Answer:
 
 def as_text(number: int, answer: Answer) -> str:
     heading = f"## {number}. {answer['chapter']} {answer['exercise']} ({answer['seconds']:.2f} s)"
-    bugs = [f"Bug, at line {bug['line']}: {bug['what']}" for bug in answer["bugs"]]
+    bugs = [f"Bug: {bug['what']} (Line: {bug['line']})" for bug in answer["bugs"]]
     code = [f"{at:>3} {line}" for at, line in enumerate(answer["code"].splitlines(), start=1)]
     return "\n".join([heading, *bugs, *code, "", answer["verdict"]])
 

@@ -6,9 +6,9 @@ from types import FrameType
 
 from tokencourse.checks import Case, practice_file
 from tokencourse.checks.guard import printing_at_most
-from tokencourse.checks.practice_choice import Source, choose
 from tokencourse.checks.practice_file import Practice, checksum
 from tokencourse.errors import CourseError
+from tokengrader.course.practice_choice import Source, choose
 from tokengrader.exercises.exercise import Exercise, Group, advice_of, mistake_name
 from tokengrader.notebooks.master import Master
 from tokengrader.notebooks.solved import tests_of

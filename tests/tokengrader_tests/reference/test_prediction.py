@@ -162,6 +162,14 @@ def test_bits_per_byte_are_pytorchs_for_the_real_model(notebook):
     assert names["yours"] == pytest.approx(oracles.PASSAGE_BITS_PER_BYTE, abs=1e-5)
 
 
+def test_a_log_softmax_by_logaddexp_gives_pytorchs_figure_too(notebook):
+    # The reference uses `np.logaddexp.reduce`, whose running total drifts in float32.
+    names, _ = notebook
+    targets = [id_ for _, targets in names["windows"] for id_ in targets]
+    figure = reference.bits_per_byte(names["logits"], targets, names["vocabulary"])
+    assert figure == pytest.approx(oracles.PASSAGE_BITS_PER_BYTE, abs=1e-5)
+
+
 def test_healing_repairs_a_prompt_that_ends_in_a_space(notebook):
     rows = [line for line in notebook[1].splitlines() if line.startswith(("as typed", "healed"))]
     endings = ["[␣United][␣States]", "[␣http][://]", "[␣new][␣government]"]

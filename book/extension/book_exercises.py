@@ -4,6 +4,7 @@ All that reaches the site comes from release/. The masters decide only which exe
 """
 
 import json
+import re
 import subprocess
 import sys
 import tempfile
@@ -25,6 +26,7 @@ from tokengrader.notebooks.names import functions_in
 from tokengrader.notebooks.statements import parse_cell
 from tokengrader.stores.folder import Course
 
+STORED_ARRAY = re.compile(rb'\[\\?"array\\?",')  # in practice.json, as a list or inside a string
 ROLES = {Role.SETUP: "setup", Role.SOLUTION: "answer", Role.TEST: "test", Role.WRITTEN: "written"}
 TRIAL_SECONDS = 600
 Files = Mapping[str, bytes]
@@ -112,7 +114,7 @@ def add_assignment(course: Course, chapter: str, site: Path, *, practice: bool) 
         "notebook": master.path.name,
         "files": sorted(files),
         "practice": PRACTICE in files,
-        "numpy": b'[\\"array\\",' in files.get(PRACTICE, b""),
+        "numpy": bool(STORED_ARRAY.search(files.get(PRACTICE, b""))),
         "cells": cells,
     }
     write_files(site / "assignments" / chapter, files)

@@ -7,8 +7,10 @@ from types import FrameType
 from tokencourse.checks import Case, practice_file
 from tokencourse.checks.guard import printing_at_most
 from tokencourse.checks.practice_file import Practice, checksum
+from tokencourse.checks.practice_working import Working
 from tokencourse.errors import CourseError
 from tokengrader.course.practice_choice import Source, choose
+from tokengrader.course.practice_working import working_of
 from tokengrader.exercises.exercise import Exercise, Group, advice_of, mistake_name
 from tokengrader.notebooks.master import Master
 from tokengrader.notebooks.solved import tests_of
@@ -22,7 +24,7 @@ def practice_json(master: Master) -> bytes | None:
     try:
         with printing_at_most(0):
             tests = tests_of(master).values()
-            found = [(t.exercise.name, _practice(t.exercise, t.examples)) for t in tests]
+            found = [(t.exercise.name, practice_for(t.exercise, t.examples)) for t in tests]
     except CourseError as error:
         raise CourseError(
             f"The practice cases of {master.path} could not be made, and release/ is as it was.\n"
@@ -37,7 +39,7 @@ def practice_json(master: Master) -> bytes | None:
     return practice_file.dumps(exercises) if exercises else None
 
 
-def _practice(exercise: Exercise, examples: list[Case]) -> Practice:
+def practice_for(exercise: Exercise, examples: list[Case]) -> Practice:
     tolerance, shown = exercise.tolerance, set(map(checksum, examples))
     agreed = [case for case in examples if case.passed_by(case.run(exercise.reference), tolerance)]
     more = [Group("examples", lambda _: (case if case.raises else case.args for case in agreed))]
@@ -49,8 +51,22 @@ def _practice(exercise: Exercise, examples: list[Case]) -> Practice:
     ]
     cases, mistakes = choose(public, hidden, shown, known, tolerance)
     return Practice(
-        cases, mistakes, tolerance, sorted(shown), exercise.tokenizer, exercise.long_inputs
+        cases,
+        mistakes,
+        tolerance,
+        sorted(shown),
+        exercise.tokenizer,
+        exercise.long_inputs,
+        _workings(exercise, [*agreed, *cases]),
     )
+
+
+def _workings(exercise: Exercise, cases: list[Case]) -> dict[int, Working]:
+    if not exercise.working:
+        return {}
+    distinct = {checksum(case): case for case in cases}
+    found = {key: working_of(exercise, case) for key, case in distinct.items()}
+    return {key: working for key, working in found.items() if working}
 
 
 def _drawn(exercise: Exercise, group: Group) -> Source:

@@ -4,8 +4,9 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import zip_longest
 from typing import Any
 
-from tokencourse.checks.compare import same
+from tokencourse.checks.compare import DEFAULT_TOLERANCE, same
 from tokencourse.checks.explain import printable, show
+from tokencourse.checks.practice_working import first_wrong_key
 from tokengrader.reference.bpe import Pair, Word, count_pairs, encode_word
 
 ROOM = 64  # characters for a list, after its label
@@ -33,6 +34,11 @@ def first_difference(answer: Any, expected: Sequence[Any]) -> int:
         raise TypeError("the answer is not a list")
     pairs = zip_longest(answer, expected, fillvalue=...)
     return next(at for at, pair in enumerate(pairs) if ... in pair or not same(*pair))
+
+
+def first_wrong(answer: Mapping[Any, Any], expected: Mapping[Any, Any]) -> Any:
+    """Return the first key at which a wrong dict differs, in the order that the cell uses too."""
+    return first_wrong_key(dict(answer.items()), dict(expected), DEFAULT_TOLERANCE)
 
 
 def merge_working(

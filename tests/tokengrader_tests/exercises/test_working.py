@@ -105,6 +105,7 @@ def test_viterbi_shows_the_candidates_where_the_path_falls_behind():
         "Your path first falls behind at position 3. The ways to get there:",
         "  from position 2 (best total -14), add 'b' (-1): -15  (best)",
         "  from position 1 (best total -13), add 'ab' (-3): -16  (yours)",
+        "The best total at each position, from 0: 0, -13, -14, -15, -16",
     ]
 
 

@@ -39,6 +39,11 @@ def real_words(random: Random) -> Inputs:
         yield (bpe.split_words(english_passage(random, size)),)
 
 
+@COUNT_PAIRS.for_practice
+def more_practice(_: Random) -> Inputs:
+    yield ({tuple("▁Été"): 2, tuple("▁été"): 3},)
+
+
 @COUNT_PAIRS.mistake
 def ignores_frequency(words: dict[Word, int]) -> dict[Pair, int]:
     """The words' frequencies are ignored. A word that occurs five times holds each of its pairs

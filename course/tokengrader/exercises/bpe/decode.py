@@ -45,6 +45,7 @@ def more_practice(random: Random) -> Inputs:
         vocabulary = dict(zip(pieces, random.sample(range(12), 8), strict=True))
         yield random.choices(list(vocabulary.values()), k=4), vocabulary
     yield Case(([2, 1], {"▁a": 2, "b": 0, "c": 5}), raises=ValueError)
+    yield [1, 0], {"▁to": 0, "▁To": 1}
 
 
 @DECODE.mistake
@@ -72,3 +73,18 @@ def id_taken_for_position(ids: list[int], vocabulary: dict[str, int]) -> str:
     not an id. Invert the dict, and raise ValueError for an id that it lacks."""
     pieces = list(vocabulary)
     return "".join(pieces[id_] for id_ in ids).removeprefix("▁").replace("▁", " ")
+
+
+@DECODE.mistake
+def lets_key_error_out(ids: list[int], vocabulary: dict[str, int]) -> str:
+    """An id that no piece has raises the wrong kind of error. The exercise asks for ValueError."""
+    pieces = {id_: piece for piece, id_ in vocabulary.items()}
+    return "".join(pieces[id_] for id_ in ids).removeprefix("▁").replace("▁", " ")
+
+
+@DECODE.mistake
+def drops_any_first_character(ids: list[int], vocabulary: dict[str, int]) -> str:
+    """The first character is always removed. Remove it only if it is the marker's space."""
+    text = reference.decode(ids, vocabulary)
+    first = next((piece for piece, id_ in vocabulary.items() if [id_] == ids[:1]), "")
+    return text if first.startswith("▁") else text[1:]

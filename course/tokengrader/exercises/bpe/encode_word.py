@@ -58,6 +58,17 @@ def tiktoken_tokens(random: Random) -> Inputs:
         yield Case((("▁", *word), merges), tokens, oracle="tiktoken")
 
 
+@ENCODE_WORD.for_practice
+def more_practice(_: Random) -> Inputs:
+    yield tuple("▁Éé"), pairs("▁+é É+é ▁+Éé")
+    # Going from the left and taking the longest piece often agree. On these they do not.
+    yield tuple("xyz"), pairs("y+z x+y x+yz")
+    yield tuple("wxyz"), pairs("x+y w+x xy+z")
+    yield tuple("wxyz"), pairs("y+z x+yz w+x w+xyz")
+    yield tuple("xyzz"), pairs("z+z x+y xy+z")
+    yield tuple("xyzxy"), pairs("x+y z+x xy+z xyz+x")
+
+
 @ENCODE_WORD.mistake
 def takes_longest_match(word: Word, merges: list[Pair]) -> Word:
     """This takes the longest piece that fits. BPE replays the merges in the order it learned them,
@@ -82,4 +93,41 @@ def stops_at_unused_merge(word: Word, merges: list[Pair]) -> Word:
         if pair not in pairwise(word):
             break
         word = merge_pair(word, pair)
+    return word
+
+
+def _one_pass(word: Word, merges: list[Pair], step_after_merge: int) -> Word:
+    symbols, at = list(word), 0
+    while at < len(symbols) - 1:
+        if (symbols[at], symbols[at + 1]) in merges:
+            symbols[at : at + 2] = [symbols[at] + symbols[at + 1]]
+            at += step_after_merge
+        else:
+            at += 1
+    return tuple(symbols)
+
+
+@ENCODE_WORD.mistake
+def goes_left_to_right(word: Word, merges: list[Pair]) -> Word:
+    """This walks along the word once, and merges each known pair that it meets. The order of the
+    merges decides what is joined first, not the order of the symbols."""
+    return _one_pass(word, merges, step_after_merge=0)
+
+
+@ENCODE_WORD.mistake
+def repeats_left_to_right_passes(word: Word, merges: list[Pair]) -> Word:
+    """Each pass along the word merges every known pair that it meets. Pairs must take turns: the
+    earliest merge in the list goes first, wherever it is in the word."""
+    while (merged := _one_pass(word, merges, step_after_merge=1)) != word:
+        word = merged
+    return word
+
+
+@ENCODE_WORD.mistake
+def restarts_after_each_leftmost_pair(word: Word, merges: list[Pair]) -> Word:
+    """This joins the first known pair from the left, and then looks again. The earliest merge in
+    the list goes first, wherever it is in the word."""
+    while places := [at for at, pair in enumerate(pairwise(word)) if pair in merges]:
+        at = places[0]
+        word = (*word[:at], word[at] + word[at + 1], *word[at + 2 :])
     return word

@@ -39,6 +39,11 @@ def real_matches(random: Random) -> Inputs:
         yield word, vocabulary
 
 
+@LONGEST_MATCH.for_practice
+def more_practice(_: Random) -> Inputs:
+    yield tuple("▁Été"), {"▁": 0, "É": 1, "t": 2, "é": 3, "▁été": 4, "té": 5}
+
+
 @LONGEST_MATCH.mistake
 def stops_at_first_gap(word: Word, vocabulary: dict[str, int]) -> Word:
     """The piece grows only while each step is in the vocabulary, but `abc` can be there without

@@ -39,6 +39,11 @@ def generated_merges(random: Random) -> Inputs:
         yield random_word(random, symbols, 12), (random.choice(symbols), random.choice(symbols))
 
 
+@MERGE_PAIR.for_practice
+def more_practice(_: Random) -> Inputs:
+    yield from [(("x", "yz"), ("xy", "z")), (tuple("xxyxx"), ("x", "x"))]
+
+
 @MERGE_PAIR.mistake
 def reuses_a_symbol(word: Word, pair: Pair) -> Word:
     """A merge uses up both symbols. Step past the second one before you look again."""
@@ -83,3 +88,15 @@ def merges_first_occurrence_only(word: Word, pair: Pair) -> Word:
         if found == pair:
             return (*word[:at], "".join(pair), *word[at + 2 :])
     return word
+
+
+@MERGE_PAIR.mistake
+def compares_the_joined_pair(word: Word, pair: Pair) -> Word:
+    """You merge any two symbols that spell the same piece, but `a` + `bc` is not the pair `ab` +
+    `c`. Both symbols must match."""
+    symbols, at = [], 0
+    while at < len(word):
+        step = 2 if "".join(word[at : at + 2]) == "".join(pair) else 1
+        symbols.append("".join(word[at : at + step]))
+        at += step
+    return tuple(symbols)

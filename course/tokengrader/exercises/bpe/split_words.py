@@ -60,3 +60,17 @@ def counts_each_word_once(text: str) -> dict[Word, int]:
 def empty_text_has_a_word(text: str) -> dict[Word, int]:
     """The empty text comes out as one word, a marker alone. It has no words."""
     return Counter(("▁", *word) for word in text.split(" "))
+
+
+@SPLIT_WORDS.mistake
+def drops_newlines(text: str) -> dict[Word, int]:
+    """The newlines are removed before the text is cut, so it cannot be rebuilt. A newline is a
+    character like any other, and stays in its word."""
+    return bpe.split_words(text.replace("\n", ""))
+
+
+@SPLIT_WORDS.mistake
+def newlines_become_spaces(text: str) -> dict[Word, int]:
+    """A newline is treated as a space, so the text cannot be rebuilt. Only a space starts a new
+    word, and a newline stays in its word."""
+    return bpe.split_words(text.replace("\n", " "))

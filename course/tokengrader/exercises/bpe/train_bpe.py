@@ -84,6 +84,12 @@ def held_out_counts(random: Random) -> Inputs:
         yield _same_counts(text, size // 50, held_out_for(text, random, 4000))
 
 
+@TRAIN_BPE.for_practice
+def more_practice(_: Random) -> Inputs:
+    yield {tuple("▁Été"): 2, tuple("▁été"): 3}, 3
+    yield from [(corpus(xxxx=3), 2), (corpus(xy=1), 2)]
+
+
 @TRAIN_BPE.mistake
 def counts_only_once(words: dict[Word, int], num_merges: int) -> list[Pair]:
     """All the merges come from the first count. Each merge makes new pairs and destroys old ones,

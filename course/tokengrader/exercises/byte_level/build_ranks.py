@@ -61,6 +61,7 @@ def more_practice(random: Random) -> Inputs:
     for _ in range(4):
         x, y, z = (BYTES[value] for value in random.sample(range(256), 3))
         yield x + y + z, [(z, x), (y, y), (z + x, y)][: random.randint(1, 3)]
+    yield b"\n ", [(b"\n", b"\n"), (b"\n\n", b" ")]
 
 
 @BUILD_RANKS.mistake

@@ -57,6 +57,7 @@ def more_practice(random: Random) -> Inputs:
     ):
         yield [ranks[pieces[place]] for place in places], ranks
     yield Case(([2, 1], {b"a": 2, b"b": 0, b"c": 5}), raises=ValueError)
+    yield from [([], {}), ([1, 0], {b"to": 0, b"To": 1})]
 
 
 @DECODE.mistake

@@ -69,6 +69,8 @@ def more_practice(random: Random) -> Inputs:
         text = "".join(random.choices("a é字😉", k=4)).encode()
         cuts = sorted(random.sample(range(len(text) + 1), 4))
         yield _stream(*filter(None, (text[a:b] for a, b in pairwise([0, *cuts]))))
+    yield _stream(b"A ", b"\xc3", b"\xa9", b"\n")
+    yield _stream(b"b\xef\xbf\xbd", b"c")
 
 
 @DECODE_STREAM.mistake
@@ -105,3 +107,20 @@ def omits_empty_strings(ids: list[int], ranks: Ranks) -> list[str]:
     """Empty strings are left out. Give one string for each id and one for the end, even when there
     is nothing to show."""
     return [chunk for chunk in decode_stream(ids, ranks) if chunk]
+
+
+@DECODE_STREAM.mistake
+def waits_on_a_replacement_character(ids: list[int], ranks: Ranks) -> list[str]:
+    """You hold everything back whenever the decoded text ends in a replacement character. The
+    characters before it are finished, and the text may really hold that character. Decide from the
+    bytes, and hold back only an unfinished character."""
+    chunks, held = [], b""
+    for piece in pieces_of(ids, ranks):
+        held += piece
+        text = held.decode(errors="replace")
+        if text.endswith(REPLACEMENT):
+            chunks.append("")
+        else:
+            chunks.append(text)
+            held = b""
+    return [*chunks, held.decode(errors="replace")]

@@ -78,6 +78,8 @@ def more_practice(random: Random) -> Inputs:
     ranks = numbered("c b a _ bc ab _a abc _ab", start=0) | {b"\xc3": 20, b"\xa9": 21}
     for _ in range(5):
         yield "".join(random.choices(["a", "b", "c", "ab", " ", "é"], k=6)), WORDS, ranks
+    yield "bcabca", WORDS, numbered("bca a b c", start=0)
+    yield "a\nb\n\n", WORDS, numbered("a b ab _") | {b"\n": 9}
 
 
 @ENCODE.mistake

@@ -59,6 +59,13 @@ def tiktoken_tokens(random: Random) -> Inputs:
                 yield Case((word, ranks), tokens, oracle="tiktoken")
 
 
+@MERGE_BY_RANK.for_practice
+def more_practice(_: Random) -> Inputs:
+    yield " Aé".encode(), {b"\xc3": 0, b"\xa9": 1} | numbered("_ A é _A _Aé", start=2)
+    yield b"wxyz", numbered("w x y z wxy")
+    yield b"wxyz", numbered("w x y z yz xyz wx wxyz")
+
+
 def _joining(
     pre_token: bytes, ranks: Ranks, key: Callable[[int, int], Any], at_once: bool = False
 ) -> list[bytes]:
@@ -114,3 +121,31 @@ def joins_every_occurrence_at_once(pre_token: bytes, ranks: Ranks) -> list[bytes
     """You join the best pair everywhere, as in training. Join it in one place and look again: the
     new token may be part of a piece of still lower rank."""
     return _joining(pre_token, ranks, lambda rank, at: rank, at_once=True)
+
+
+def _one_pass(tokens: list[bytes], ranks: Ranks, step_after_join: int) -> list[bytes]:
+    tokens, at = list(tokens), 0
+    while at < len(tokens) - 1:
+        if tokens[at] + tokens[at + 1] in ranks:
+            tokens[at : at + 2] = [tokens[at] + tokens[at + 1]]
+            at += step_after_join
+        else:
+            at += 1
+    return tokens
+
+
+@MERGE_BY_RANK.mistake
+def goes_left_to_right(pre_token: bytes, ranks: Ranks) -> list[bytes]:
+    """This walks along the bytes once, and joins whatever makes a piece. The ranks decide the
+    order: the lowest goes first, wherever it is."""
+    return _one_pass([BYTES[value] for value in pre_token], ranks, step_after_join=0)
+
+
+@MERGE_BY_RANK.mistake
+def repeats_left_to_right_passes(pre_token: bytes, ranks: Ranks) -> list[bytes]:
+    """Each pass joins all the neighbours that make a piece, whatever its rank. Make one join at a
+    time, the one of lowest rank."""
+    tokens = [BYTES[value] for value in pre_token]
+    while (joined := _one_pass(tokens, ranks, step_after_join=1)) != tokens:
+        tokens = joined
+    return tokens

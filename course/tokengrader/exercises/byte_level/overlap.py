@@ -52,6 +52,8 @@ def more_practice(random: Random) -> Inputs:
             for n in (6, 4)
         )
         yield ranks, other, random.randint(1, 6)
+    yield {b" A": 0, b"\n\n": 1, b"\xe5\xad": 2}, {b" a": 0, b"\n\n": 1, b"\xe5\xad": 2, b"B": 3}, 3
+    yield Case(({b"x": 0}, {b"x": 0, b"xx": 1}, 1), raises=ValueError)
 
 
 def _share(pieces: list[bytes], is_shared: Callable[[bytes], bool]) -> float:

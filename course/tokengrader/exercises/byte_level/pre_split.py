@@ -44,6 +44,8 @@ def more_practice(random: Random) -> Inputs:
     for text in ("Déjà vu, 字!", "  two\n\nlines ", "I'LL pay 1234."):
         yield from ((text, pattern) for pattern in PATTERNS.values())
     yield Case(("to be", r"\w+ "), raises=ValueError)
+    yield Case(("-to", r"\w+"), raises=ValueError)
+    yield "to 34", r"( ?)(\d+|\D)"
 
 
 @PRE_SPLIT.mistake
@@ -73,3 +75,25 @@ def loses_skipped_text(text: str, pattern: str) -> list[bytes]:
 def drops_blank_pre_tokens(text: str, pattern: str) -> list[bytes]:
     """Pre-tokens made of spaces or newlines are left out. They are text like any other."""
     return [pre_token for pre_token in pre_split(text, pattern) if pre_token.decode().strip()]
+
+
+@PRE_SPLIT.mistake
+def drops_newlines(text: str, pattern: str) -> list[bytes]:
+    """The newlines are removed before the text is cut. They are part of the text, and the pattern
+    has rules for them: give it the text as it is."""
+    return pre_split(text.replace("\n", ""), pattern)
+
+
+@PRE_SPLIT.mistake
+def cuts_line_by_line(text: str, pattern: str) -> list[bytes]:
+    """The text is first cut into lines, which loses the newlines. They are part of the text: give
+    the pattern all of it at once."""
+    return [pre_token for line in text.splitlines() for pre_token in pre_split(line, pattern)]
+
+
+@PRE_SPLIT.mistake
+def misses_skipped_text_at_the_end(text: str, pattern: str) -> list[bytes]:
+    """You notice text that is skipped between matches, but not after the last one. The matches must
+    reach the end of the text."""
+    end = max((match.end() for match in regex.finditer(pattern, text)), default=0)
+    return pre_split(text[:end], pattern)

@@ -32,6 +32,11 @@ def wide_characters(random: Random) -> Inputs:
 TRAIN_BYTES.group("real text, and its merges inside tiktoken")(merges_in_tiktoken)
 
 
+@TRAIN_BYTES.for_practice
+def more_practice(_: Random) -> Inputs:
+    yield {b" To": 2, b" to": 1}, 2
+
+
 @TRAIN_BYTES.mistake
 def starts_from_characters(pre_tokens: dict[bytes, int], num_merges: int) -> list[Pair]:
     """Your first symbols are whole characters. They should be single bytes, so that `é` starts as
@@ -61,6 +66,15 @@ def crashes_when_pairs_run_out(pre_tokens: dict[bytes, int], num_merges: int) ->
     if len(merges) < num_merges:
         raise ValueError("there is no pair to choose from")
     return merges
+
+
+@TRAIN_BYTES.mistake
+def ties_ignore_the_length(pre_tokens: dict[bytes, int], num_merges: int) -> list[Pair]:
+    """Among equal counts you take the smallest merged piece at once. The shortest goes first, and
+    the order of bytes decides only between pieces of one length."""
+    return recounting(
+        pre_tokens, num_merges, lambda counts: min(counts, key=lambda p: (-counts[p], b"".join(p)))
+    )
 
 
 TRAIN_BYTES.shows_working(first_wrong_merge)

@@ -60,6 +60,11 @@ def long_tails(random: Random) -> Inputs:
         yield _timed(words | numbers, num_merges)
 
 
+@TRAIN_FAST.for_practice
+def more_practice(_: Random) -> Inputs:
+    yield {" Été".encode(): 2, b" t": 1}, 3
+
+
 def _updating(
     pre_tokens: dict[bytes, int],
     num_merges: int,

@@ -70,3 +70,11 @@ def divides_by_zero(table: Array, vector: Array) -> Any:
     """A zero vector gives NaN, since its length is 0. Its similarity to anything should be 0."""
     with np.errstate(invalid="ignore"):
         return table @ vector / np.linalg.norm(table, axis=1) / np.linalg.norm(vector)
+
+
+@COSINE_SIMILARITIES.mistake
+def guards_only_the_rows(table: Array, vector: Array) -> Any:
+    """A row of zeros is handled, but a `vector` of zeros gives nan. Its length is 0 too, and its
+    similarities should all be 0."""
+    with np.errstate(invalid="ignore"):
+        return unit(table) @ vector / np.linalg.norm(vector)

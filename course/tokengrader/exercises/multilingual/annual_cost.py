@@ -49,6 +49,11 @@ def real_bills(random: Random) -> Inputs:
         yield _bill(random, dict(zip(column.index, column.tolist(), strict=True)))
 
 
+@ANNUAL_COST.for_practice
+def more_practice(_: Random) -> Inputs:
+    yield {"English": 1.0, "Thai": 2.5}, {"English": 0, "Thai": 1.5}, (10.5, 2.5), (0.2, 0.4)
+
+
 @ANNUAL_COST.mistake
 def price_per_thousand(
     premiums: ByLanguage, traffic: ByLanguage, tokens: InOut, prices: InOut

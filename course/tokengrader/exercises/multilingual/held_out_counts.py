@@ -65,6 +65,10 @@ def more_practice(random: Random) -> Inputs:
     yield _trained([" ".join(word * 2 for word in words)], {"A": ["é"]}, 1)
     for merges in (3, 7):
         yield _trained(lines, {name: random.sample(passages, 2) for name in ("A", "B")}, merges)
+    yield _trained(["été été thé", "le thé"], {"A": ["the\u0301  thé"], "B": []}, 2)
+    # The same characters and size, so that a tokenizer kept from one call is wrong in the other.
+    for line in ("abc abc abc cb", "cba cba cba ab"):
+        yield _trained([line], {"A": ["abc abc"]}, 2)
 
 
 @HELD_OUT_COUNTS.mistake

@@ -78,3 +78,12 @@ def counts_the_overflowing_passage(lengths: list[int], window: int, reserved: in
     if reserved > window:
         raise ValueError("more is reserved than the window holds")
     return min(len(lengths), 1 + sum(n <= window - reserved for n in accumulate(lengths)))
+
+
+@PASSAGES_THAT_FIT.mistake
+def refuses_a_full_reserve(lengths: list[int], window: int, reserved: int) -> int:
+    """You raise an error when the reserve takes the whole window. That leaves no room, but it is
+    allowed. Only a reserve larger than the window is an error."""
+    if reserved == window:
+        raise ValueError("there is no room")
+    return reference.passages_that_fit(lengths, window, reserved)

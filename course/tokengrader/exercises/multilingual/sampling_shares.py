@@ -36,6 +36,11 @@ def extreme_temperatures(random: Random) -> Inputs:
         yield Case(({"English": 9, "Thai": 1}, temperature), raises=ValueError)
 
 
+@SAMPLING_SHARES.for_practice
+def more_practice(_: Random) -> Inputs:
+    yield Case(({"English": 4, "Lao": 1}, -2.0), raises=ValueError)
+
+
 @SAMPLING_SHARES.mistake
 def temperature_as_the_power(sizes: ByLanguage, temperature: float) -> ByLanguage:
     """The sizes are raised to the power of the temperature, so a high temperature favours the

@@ -50,6 +50,11 @@ def real_mixes(random: Random) -> Inputs:
         yield pools, reference.sampling_shares(sizes, temperature), 15_000
 
 
+@TRAINING_MIX.for_practice
+def more_practice(_: Random) -> Inputs:
+    yield {"English": ["To", "bee"], "Greek": ["Αβ", "γ"]}, {"English": 0.28, "Greek": 0.72}, 10
+
+
 @TRAINING_MIX.mistake
 def never_repeats_a_line(pools: Texts, shares: ByLanguage, budget: int) -> list[str]:
     """A small language runs out of lines before it has its share. Start its pool again."""
@@ -100,6 +105,14 @@ def stops_short_of_the_quota(pools: Texts, shares: ByLanguage, budget: int) -> l
             mix.append(line)
             wanted -= len(line)
     return mix
+
+
+@TRAINING_MIX.mistake
+def rounds_the_quota_down(pools: Texts, shares: ByLanguage, budget: int) -> list[str]:
+    """A quota such as 2.7 becomes 2, because its fraction is cut off. Round it to the nearest whole
+    number."""
+    quotas = {language: int(share * budget) for language, share in shares.items()}
+    return reference.training_mix(pools, dict(quotas), 1)
 
 
 @TRAINING_MIX.shows_working

@@ -6,6 +6,7 @@ no code, pattern or count of the student's takes part in the measurement.
 
 from dataclasses import dataclass
 from functools import cache, partial
+from itertools import combinations
 from math import inf
 from random import Random
 from statistics import fmean
@@ -14,6 +15,7 @@ from typing import Any
 from tokencourse import translation
 from tokencourse.checks.explain import show
 from tokencourse.checks.outcome import Outcome
+from tokencourse.checks.practice_accepts import SetOf
 from tokencourse.checks.results import Results
 from tokengrader.exercises import Case, Exercise, Inputs
 from tokengrader.exercises.byte_level.reference import BYTES
@@ -168,10 +170,20 @@ def third_tier(_: Random) -> Inputs:
     return [cases[2] for cases in tier_cases(course_secret())]
 
 
+def _rules_as_data(texts: Texts, size: int) -> Case:
+    """Practice cannot run `broken_rule`, so list every piece that short articles allow."""
+    articles = [article.encode() for articles in texts.values() for article in articles]
+    found = {a[start:end] for a in articles for start, end in combinations(range(len(a) + 1), 2)}
+    accepts = SetOf(frozenset(BYTES), frozenset(found - set(BYTES)), size)
+    return Case((texts, size), build_tokenizer(texts, size), accepts=accepts)
+
+
 @BUILD_TOKENIZER.for_practice
-def only_the_bytes_fit(_: Random) -> Inputs:
-    """Practice compares by equality, so it needs cases that have one right answer."""
-    return [({"A": [article]}, 256) for article in ("ab", "aaa")]
+def short_articles(_: Random) -> Inputs:
+    yield {"A": ["ab"]}, 256
+    yield _rules_as_data({"A": ["ja ja ja"], "B": ["na na"]}, 258)
+    yield _rules_as_data({"A": ["Né", "n\n"], "B": ["да"]}, 300)
+    yield _rules_as_data({"A": ["to to", "to be"]}, 400)
 
 
 @BUILD_TOKENIZER.shows_working

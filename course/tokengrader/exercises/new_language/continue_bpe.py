@@ -58,6 +58,13 @@ def real(random: Random) -> Inputs:
         yield ranks_within(text.encode(), ranks_of(published("gpt2")), 16), gpt2_words(text), 40
 
 
+@CONTINUE_BPE.for_practice
+def more_practice(_: Random) -> Inputs:
+    pieces = [b" ", b"A", b"\n", b"\xc3", b"\xa9", b"\xa8", "é".encode()]
+    ranks = {piece: rank for rank, piece in enumerate(pieces)}
+    yield _cut(ranks, 3, **{" Aé": 3, "è\n": 2})
+
+
 @CONTINUE_BPE.mistake
 def numbers_from_the_size(ranks: Ranks, words: Words, num_new: int) -> Ranks:
     """Your new ids start at the number of old pieces. Old ids can have gaps, so start just above
@@ -86,3 +93,11 @@ def starts_again_from_bytes(ranks: Ranks, words: Words, num_new: int) -> Ranks:
 def ignores_frequency(ranks: Ranks, words: Words, num_new: int) -> Ranks:
     """Every word counts once. One that occurs five times holds its pairs five times."""
     return continue_bpe(ranks, dict.fromkeys(words, 1), num_new)
+
+
+@CONTINUE_BPE.mistake
+def counts_old_pieces_as_new(ranks: Ranks, words: Words, num_new: int) -> Ranks:
+    """A merge that makes a piece which is already there counts towards `num_new`, so you add too
+    few. Go on until that many pieces are really new."""
+    made = set(islice(joined_pieces(words), num_new))
+    return continue_bpe(ranks, words, len(made - ranks.keys()))

@@ -53,6 +53,11 @@ def real(random: Random) -> Inputs:
         yield corpora_of(texts, WORDS), 50
 
 
+@PARITY_MERGES.for_practice
+def more_practice(_: Random) -> Inputs:
+    yield {"A": {b" To": 2, b" to": 1}, "B": {" é".encode(): 2}}, 3
+
+
 def _train(corpora: Corpora, n: int, cost: Callable[[Words], int], everywhere: bool) -> list[Pair]:
     languages = [{symbols_of(word): f for word, f in words.items()} for words in corpora.values()]
     merges: list[Pair] = []

@@ -57,6 +57,11 @@ def real(random: Random) -> Inputs:
         yield merges, dict(Counter(token for cut in cuts for token in cut)), num_removed
 
 
+@PRUNE_LEAVES.for_practice
+def more_practice(_: Random) -> Inputs:
+    yield [(b" ", b"A"), (b"\xe5", b"\xad")], {b" A": 2, b"\xe5\xad": 1, b"\n": 5}, 1
+
+
 @PRUNE_LEAVES.mistake
 def removes_inner_pieces(merges: list[Pair], counts: Counts, num_removed: int) -> list[Pair]:
     """You remove the rarest pieces, even those that another merge still needs. Only a leaf may

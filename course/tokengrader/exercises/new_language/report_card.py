@@ -57,6 +57,11 @@ def real(random: Random) -> Inputs:
         yield Case((pieces, texts), unigram_counts(pieces, texts), oracle="tokenizers")
 
 
+@REPORT_CARD.for_practice
+def more_practice(_: Random) -> Inputs:
+    yield {b"A", b"a", b"\n", "é".encode(), b"A\n"}, {"A": ["éA\n", "aé"]}
+
+
 @REPORT_CARD.mistake
 def takes_the_longest_piece(pieces: set[bytes], texts: Texts) -> dict[str, int]:
     """You always take the longest piece that fits. A shorter one can leave a better rest, so find

@@ -47,6 +47,12 @@ def llama3(random: Random) -> Inputs:
         yield (ranks_within(text.encode(), ranks, 16),)
 
 
+@UNREACHABLE_PIECES.for_practice
+def more_practice(_: Random) -> Inputs:
+    pieces = [b" ", b"A", b"\n", b"\xc3", b"\xa9", "é".encode(), " Aé".encode(), "é\n".encode()]
+    yield ({piece: rank for rank, piece in enumerate(pieces)},)
+
+
 @UNREACHABLE_PIECES.mistake
 def only_looks_for_two_parts(ranks: Ranks) -> list[bytes]:
     """You accept any piece that is two pieces joined. A merge of lower rank can take bytes from

@@ -70,3 +70,11 @@ def queries_start_at_zero(slopes: np.ndarray, length: int, offset: int) -> np.nd
     at `offset`, and can see the whole cache."""
     back = np.arange(length)[:, None] - np.arange(offset + length)
     return np.where(back >= 0, -slopes[:, None, None] * back, -np.inf)
+
+
+@ALIBI_BIAS.mistake
+def mask_ignores_the_offset(slopes: np.ndarray, length: int, offset: int) -> np.ndarray:
+    """Your distances use the offset, but your mask does not, so it hides tokens that came earlier.
+    A query sees every key up to its own position."""
+    back = np.arange(offset, offset + length)[:, None] - np.arange(offset + length)
+    return np.where(back >= offset, -slopes[:, None, None] * back, -np.inf)

@@ -65,3 +65,12 @@ def sorts_the_slopes(heads: int) -> np.ndarray:
     n = 2 ** int(np.log2(heads))
     steps = np.concatenate([np.arange(1, n + 1), np.arange(heads - n) + 0.5])
     return np.asarray(2 ** (-8 * np.sort(steps) / n))
+
+
+@ALIBI_SLOPES.mistake
+def takes_consecutive_extra_slopes(heads: int) -> np.ndarray:
+    """The extra heads get the first slopes of the longer series, so some repeat a slope that is
+    already in use. Take every other one."""
+    n = 2 ** int(np.log2(heads))
+    steps = np.concatenate([np.arange(1, n + 1), np.arange(1, heads - n + 1) / 2])
+    return np.asarray(2 ** (-8 * steps / n))

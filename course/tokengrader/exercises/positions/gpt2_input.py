@@ -70,6 +70,7 @@ def made_up_tables(random: Random) -> Inputs:
         yield texts, token_table, position_table
     yield ["<|endoftext|>", "Hi"], token_table, np.vstack([position_table, -position_table])
     yield Case((["Hi", " go" * 7], token_table, position_table), raises=ValueError)
+    yield ["Go", "on we go"], -token_table, position_table
 
 
 def _encode(texts: list[str], **policy: Any) -> list[list[int]]:

@@ -6,6 +6,7 @@ from string import ascii_lowercase
 from tokengrader.exercises import Case, Exercise, Inputs
 from tokengrader.exercises.prediction.reference import Moves, Vocabulary, allowed_tokens, walk
 from tokengrader.exercises.prediction.shared import early_gpt2, pieces, random_moves, random_pieces
+from tokengrader.exercises.working import first_wrong
 
 ALLOWED_TOKENS = Exercise("allowed_tokens", allowed_tokens)
 Allowed = dict[int, int]
@@ -49,10 +50,15 @@ def real(random: Random) -> Inputs:
     yield from ((vocabulary, words, {3, 4}, state) for state in words)
 
 
+@ALLOWED_TOKENS.for_practice
+def more_practice(_: Random) -> Inputs:
+    yield [b" a", b" A", b"\n", b" "], {0: {b" ": 1}, 1: {b"a": 0}}, {0}, 0
+
+
 @ALLOWED_TOKENS.shows_working
 def first_wrong_piece(case: Case, returned: Allowed) -> list[str]:
     vocabulary, moves, finals, state = case.args
-    id_ = next(i for i in range(len(vocabulary)) if returned.get(i) != case.returns.get(i))
+    id_ = first_wrong(returned, case.returns)
     if not (piece := vocabulary[id_]):
         kind = "final" if state in finals else "not final"
         return [f"Id {id_} is the end token, and state {state} is {kind}."]

@@ -110,3 +110,15 @@ def skips_the_first_token(training: list[int], ids: list[int], size: int) -> lis
     """You return one number for each pair, and none for the first token. It has no context, so it
     gets u."""
     return bigram_log_probs(training, ids, size)[1:]
+
+
+@BIGRAM_LOG_PROBS.mistake
+def id_zero_taken_for_no_token(training: list[int], ids: list[int], size: int) -> list[float]:
+    """After the token with id 0, you use the fallback, as if no token came before. Python treats 0
+    as false, but it is an id like any other."""
+
+    def rule(a: int, after: list[int], b: int, u: float) -> float:
+        kinds = len(set(after))
+        return (after.count(b) + kinds * u) / (len(after) + kinds) if a else u
+
+    return _scores(training, ids, size, rule)

@@ -1,6 +1,7 @@
 """The hidden cases and known mistakes of `bits_per_byte`."""
 
 import math
+from collections.abc import Callable
 from random import Random
 
 import numpy as np
@@ -56,6 +57,13 @@ def real(random: Random) -> Inputs:
         yield Case(arguments, sample.bits_per_byte, oracle="PyTorch")
 
 
+@BITS_PER_BYTE.for_practice
+def more_practice(_: Random) -> Inputs:
+    vocabulary = [b"\xc3", b"\xa9 a", "字".encode(), b"\xe5\xad"]
+    yield np.eye(4), [0, 1, 2, 3], vocabulary
+    yield np.eye(4)[:2], [2, 3], vocabulary
+
+
 @BITS_PER_BYTE.shows_working
 def totals(case: Case, returned: float) -> list[str]:
     logits, targets, vocabulary = case.args
@@ -95,3 +103,32 @@ def counts_the_end_token(logits: Array, targets: list[int], vocabulary: Vocabula
     is the end token."""
     bits_per_byte(logits, targets, vocabulary)  # for its errors
     return sum(target_bits(logits, targets)) / len(spelled(targets, vocabulary))
+
+
+def _per_unit(
+    logits: Array, targets: list[int], vocabulary: Vocabulary, size_of: Callable[[bytes], int]
+) -> float:
+    """Return the right total of bits, divided by the sum of `size_of` over the targets' pieces."""
+    bits = bits_per_byte(logits, targets, vocabulary) * len(spelled(targets, vocabulary))
+    return bits / sum(size_of(vocabulary[target]) for target in targets)
+
+
+@BITS_PER_BYTE.mistake
+def counts_bytes_after_decoding(logits: Array, targets: list[int], known: Vocabulary) -> float:
+    """You decode each piece before you count its bytes. Part of a character then becomes a
+    replacement character, which has three. A piece is already bytes, so count those."""
+    return _per_unit(logits, targets, known, lambda p: len(p.decode(errors="replace").encode()))
+
+
+@BITS_PER_BYTE.mistake
+def loses_partial_characters(logits: Array, targets: list[int], known: Vocabulary) -> float:
+    """Bytes that are only part of a character are not counted, because decoding drops them. A
+    piece is already bytes, so count those."""
+    return _per_unit(logits, targets, known, lambda p: len(p.decode(errors="ignore").encode()))
+
+
+@BITS_PER_BYTE.mistake
+def bits_per_character(logits: Array, targets: list[int], known: Vocabulary) -> float:
+    """You divide by the number of characters, and one character can take four bytes. Count the
+    bytes of the pieces, without decoding them."""
+    return _per_unit(logits, targets, known, lambda p: len(p.decode(errors="replace")))

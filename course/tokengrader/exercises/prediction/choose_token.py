@@ -48,15 +48,18 @@ def edges(random: Random) -> Inputs:
 @CHOOSE_TOKEN.shows_working
 def why_not(case: Case, returned: int) -> list[str]:
     logits, allowed, needed, budget = case.args
-    if returned not in allowed:
-        return [f"Id {returned} is not allowed."]
-    if (state := allowed[returned]) not in needed:
-        return [f"Id {returned} leads to state {state}, which is a dead end."]
-    return [
-        f"Id {id_} has the logit {logits[id_]:g}, and takes 1 + {needed[allowed[id_]]} tokens "
-        f"of the {budget} left."
-        for id_ in (returned, case.returns)
-    ]
+
+    def about(id_: int) -> str:
+        if id_ not in allowed:
+            return f"Id {id_} is not allowed."
+        if (state := allowed[id_]) not in needed:
+            return f"Id {id_} leads to state {state}, which is a dead end."
+        return (
+            f"Id {id_} has the logit {logits[id_]:g}, and takes 1 + {needed[state]} tokens "
+            f"of the {budget} left."
+        )
+
+    return [about(returned), about(case.returns)]
 
 
 @CHOOSE_TOKEN.mistake

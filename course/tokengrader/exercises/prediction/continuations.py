@@ -31,6 +31,11 @@ def edges(random: Random) -> Inputs:
     yield from ((vocabulary, piece[:3]) for piece in random.sample(vocabulary[256:-1], 3))
 
 
+@CONTINUATIONS.for_practice
+def more_practice(_: Random) -> Inputs:
+    yield [b"To", b"to", b"Tom", b"To\n"], b"To"
+
+
 @CONTINUATIONS.mistake
 def only_longer_pieces(vocabulary: Vocabulary, prefix: bytes) -> list[int]:
     """You keep only the pieces that start with the whole prefix. A shorter piece also fits if the

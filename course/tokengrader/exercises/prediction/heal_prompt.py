@@ -61,6 +61,12 @@ def real(random: Random) -> Inputs:
     yield tokenizer.encode("They formed a governme"), vocabulary
 
 
+@HEAL_PROMPT.for_practice
+def more_practice(_: Random) -> Inputs:
+    yield [0, 1, 2], [b"\n", b" ", b"\xc3", "é".encode(), " é".encode()]
+    yield [2, 0, 1], [b"", b"t", b"y", b"to", b"yt"]
+
+
 @HEAL_PROMPT.shows_working
 def each_tail(case: Case, returned: Healed) -> list[str]:
     ids, vocabulary = case.args

@@ -5,6 +5,7 @@ from random import Random
 
 from tokengrader.exercises import Case, Exercise, Inputs
 from tokengrader.exercises.prediction.reference import Index, tokens_to_finish
+from tokengrader.exercises.working import first_wrong
 
 TOKENS_TO_FINISH = Exercise("tokens_to_finish", tokens_to_finish)
 Needed = dict[int, int]
@@ -47,11 +48,10 @@ def dead_ends(random: Random) -> Inputs:
 
 
 @TOKENS_TO_FINISH.shows_working
-def nearest_wrong_state(case: Case, returned: Needed) -> list[str]:
+def first_wrong_state(case: Case, returned: Needed) -> list[str]:
     index, _ = case.args
     needed = case.returns
-    wrong = [state for state in index if returned.get(state) != needed.get(state)]
-    state = min(wrong, key=lambda state: needed.get(state, len(index)))
+    state = first_wrong(returned, needed)
     if state not in needed:
         return [f"No tokens lead from state {state} to a final state."]
     path = [state]

@@ -4,11 +4,10 @@ Each case is one step of a stream. If every step gives out only settled pre-toke
 rest, then any way of cutting a text into chunks gives the ids of the whole text.
 """
 
-from dataclasses import dataclass
 from random import Random
 from typing import Any
 
-from tokencourse.checks.compare import same
+from tokencourse.checks.practice_accepts import AnyOf
 from tokengrader.exercises import Case, Exercise, Inputs
 from tokengrader.exercises.byte_level.reference import merge_by_rank
 from tokengrader.exercises.byte_level.shared import passage, passages
@@ -36,14 +35,6 @@ def upset_by(data: bytes, count: int) -> str:
         if pre_tokens_of(whole + more.encode())[:count] != pre_tokens[:count]:
             return more
     return ""
-
-
-@dataclass(frozen=True)
-class AnyOf:
-    steps: list[Step]
-
-    def __call__(self, answer: Any) -> bool:
-        return any(same(answer, step) for step in self.steps)
 
 
 def _step(held: bytes, chunk: bytes, ranks: Ranks) -> Case:
@@ -103,26 +94,34 @@ def real_text(random: Random) -> Inputs:
 
 @ENCODE_CHUNK.for_practice
 def one_right_answer(random: Random) -> Inputs:
-    """Practice compares by equality. After 'l, exactly two pre-tokens must be held."""
+    """After 'l, exactly two pre-tokens must be held."""
     for text in ("we\n\n", "so so", "ours,so", "é,é"):
         yield b"", f"{text}'l".encode(), False, vocabulary(f"'l {text.replace(' ', '_')} \n\n")
+    yield "é\n".encode(), b"so", True, SMALL
+    yield b"a", b"bc abc", True, vocabulary("bc ab _ cc")
 
 
 @ENCODE_CHUNK.shows_working
 def why_not(case: Case, answer: Any) -> list[str]:
     data, held = case.args[0] + case.args[1], answer[1]
+    return [
+        f"The last pre-tokens so far are {brief(pre_tokens_of(data)[-4:])}.",
+        f"You hold {brief(held)}. {_fault_in(held, data, is_last=case.args[2])}",
+    ]
+
+
+def _fault_in(held: bytes, data: bytes, *, is_last: bool) -> str:
     pre_tokens = pre_tokens_of(data)
     rests = [data[sum(map(len, pre_tokens[:n])) :] for n in range(len(pre_tokens) + 1)]
-    heading = f"The last pre-tokens so far are {brief(pre_tokens[-4:])}. You hold {brief(held)}."
     if held not in rests:
-        return [heading, "That is not the bytes from the start of a pre-token to the end."]
-    if case.args[2] and held:
-        return [heading, "After the last chunk, nothing may be held."]
+        return "What you hold must run from the start of a pre-token to the end."
+    if is_last and held:
+        return "After the last chunk, nothing may be held."
     if (count := rests.index(held)) < len(pre_tokens) - 2:
-        return [heading, f"That is {len(pre_tokens) - count} pre-tokens, and the limit is two."]
-    if not case.args[2] and (more := upset_by(data, count)):
-        return [heading, f"If {more!r} came next, a pre-token that you gave out would change."]
-    return [heading, "That is right, but the ids are not those of the pre-tokens before it."]
+        return f"That is {len(pre_tokens) - count} pre-tokens, and the limit is two."
+    if not is_last and (more := upset_by(data, count)):
+        return f"If {more!r} came next, a pre-token that you gave out would change."
+    return "That is right, but the ids are not those of the pre-tokens before it."
 
 
 @ENCODE_CHUNK.mistake

@@ -92,6 +92,17 @@ def refusals(random: Random) -> Inputs:
         yield (document,)
 
 
+@FROM_TOKENIZER_JSON.for_practice
+def more_practice(_: Random) -> Inputs:
+    yield (_file(vocabulary("_a")) | {"normalizer": None},)
+    # The first and last byte of each range in the byte alphabet.
+    ends = (0, 32, 33, 126, 127, 160, 161, 172, 173, 174, 255)
+    yield (_file({bytes([value]): rank for rank, value in enumerate(ends)}),)
+    document = _file(vocabulary("to"))
+    document["model"]["vocab"]["▁t"] = 3
+    yield Case((document,), raises=ValueError)
+
+
 @FROM_TOKENIZER_JSON.mistake
 def encodes_the_spelling(document: Document) -> Ranks:
     """You encode each spelling as UTF-8, so Ġ becomes two bytes. Each character stands for one
@@ -137,3 +148,12 @@ def numbers_the_pieces_again(document: Document) -> Ranks:
     ranks = from_tokenizer_json(document)
     kept = (piece for piece, id_ in document["model"]["vocab"].items() if id_ in ranks.values())
     return {bytes_of(piece): rank for rank, piece in enumerate(kept)}
+
+
+@FROM_TOKENIZER_JSON.mistake
+def refuses_an_empty_normalizer(document: Document) -> Ranks:
+    """You refuse a file because it has the key `normalizer`. Real files have that key with the
+    value None, which means that there is no normalizer."""
+    if "normalizer" in document:
+        raise ValueError("tiktoken has no normalizer")
+    return from_tokenizer_json(document)

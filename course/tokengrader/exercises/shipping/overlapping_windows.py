@@ -39,6 +39,11 @@ def edges(random: Random) -> Inputs:
         yield Case((ids, max_length, stride, 1, 2), raises=ValueError)
 
 
+@OVERLAPPING_WINDOWS.for_practice
+def more_practice(_: Random) -> Inputs:
+    yield Case(([], 2, 0, 8, 9), raises=ValueError)
+
+
 @OVERLAPPING_WINDOWS.shows_working
 def first_wrong_window(case: Case, answer: Any) -> list[str]:
     (ids, max_length, stride, *_), at = case.args, first_difference(answer, case.returns)

@@ -61,6 +61,11 @@ def any_ranks(random: Random) -> Inputs:
         yield (shuffled(random, untrained(random, "abc", 10)),)
 
 
+@RECOVER_MERGES.for_practice
+def more_practice(_: Random) -> Inputs:
+    yield (vocabulary("\n\n To _To"),)
+
+
 @RECOVER_MERGES.shows_working
 def first_wrong_merge(case: Case, answer: Any) -> list[str]:
     ranks, at = case.args[0], first_difference(answer, case.returns)

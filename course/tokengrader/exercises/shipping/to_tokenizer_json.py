@@ -185,6 +185,7 @@ def in_the_layout(random: Random) -> Inputs:
     yield vocabulary("a"), ".", {"<a>": 2, "<b>": 1}
     for specials in ({"<s>": 0}, {"<s>": 2}, {"<a>": 5, "<b>": 5}, {"<a>": 3, "<b>": 1}):
         yield Case((vocabulary("no"), ".+", specials), raises=ValueError)
+    yield vocabulary("A\n"), r"\S+|\s", {"[PAD]": 3}
 
 
 @TO_TOKENIZER_JSON.shows_working

@@ -47,6 +47,11 @@ def real_text(random: Random) -> Inputs:
         yield Case((tokens,), offsets, oracle="tokenizers")
 
 
+@TOKEN_OFFSETS.for_practice
+def more_practice(_: Random) -> Inputs:
+    yield ([b"T", b"\xc3", b"\x89 o"],)
+
+
 @TOKEN_OFFSETS.shows_working
 def first_wrong_token(case: Case, answer: Any) -> list[str]:
     tokens, at = case.args[0], first_difference(answer, case.returns)

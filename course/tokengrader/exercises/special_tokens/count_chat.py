@@ -49,6 +49,7 @@ def more_practice(random: Random) -> Inputs:
     yield (chat("suaua", "Be", "gin", "n", "er", "s"),)
     for roles in ("ua", "sua", "uaua", "suauaua", "uuaa"):
         yield (chat(roles, *random.sample(texts, len(roles))),)
+    yield (chat("uaua", "Hi", "No", "Hi", "No"),)
 
 
 @COUNT_CHAT.mistake

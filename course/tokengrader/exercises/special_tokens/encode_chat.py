@@ -74,6 +74,12 @@ def unknown_roles(random: Random) -> Inputs:
     yield Case(([{"role": "robot", "content": "Hi"}], False), raises=ValueError)
 
 
+@ENCODE_CHAT.for_practice
+def more_practice(_: Random) -> Inputs:
+    yield chat("u", "Déjà vu?"), True
+    yield Case(([{"role": "", "content": "Hi"}], True), raises=ValueError)
+
+
 @ENCODE_CHAT.mistake
 def encodes_the_rendered_text(messages: list[Message], add_generation_prompt: bool) -> list[int]:
     """A marker that a user types in a message becomes a real special token. Put your own markers in

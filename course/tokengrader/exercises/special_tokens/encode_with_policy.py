@@ -73,6 +73,13 @@ def real_policies(random: Random) -> Inputs:
             yield _policy(text, set(allowed), refuse, chat=True)
 
 
+@ENCODE_WITH_POLICY.for_practice
+def more_practice(_: Random) -> Inputs:
+    yield _policy(f"é{END}字", {END}, True)
+    yield _policy("<|im_start|>", set(), True)
+    yield _policy(PREFIX * 2, set(), False)
+
+
 @ENCODE_WITH_POLICY.mistake
 def obeys_every_special(
     text: str, specials: dict[str, int], allowed: set[str], refuse: bool

@@ -58,6 +58,7 @@ def real_masking(random: Random) -> Inputs:
 def more_practice(random: Random) -> Inputs:
     for draw in ((0.25, 0.5, 60), (0.1, 0.8, 60), (0.1, 0.9, 60)):
         yield [9], [draw], BERT_SPECIALS, 0.25
+    yield [8], [(0.15, 0.5, 60)], BERT_SPECIALS, 0.15
 
 
 @MASK_TOKENS.mistake

@@ -84,3 +84,13 @@ def skips_empty_documents(
 ) -> list[Ids]:
     """An empty document is left out. It still gets its start and end tokens."""
     return pack_documents([ids for ids in documents if ids], block_size, bos_id, eos_id)
+
+
+@PACK_DOCUMENTS.mistake
+def adds_an_empty_block(
+    documents: list[Ids], block_size: int, bos_id: int, eos_id: int
+) -> list[Ids]:
+    """When the ids fill the blocks exactly, you add an empty block at the end. Keep the last block
+    only if it holds something."""
+    blocks = pack_documents(documents, block_size, bos_id, eos_id)
+    return blocks if blocks and len(blocks[-1]) < block_size else [*blocks, []]

@@ -76,3 +76,14 @@ def pads_in_place(sequences: list[Ids], pad_id: int, side: str) -> tuple[list[Id
     for sequence, row in zip(sequences, rows, strict=True):
         sequence[:] = row
     return sequences, mask
+
+
+@PAD_BATCH.mistake
+def crashes_without_sequences(
+    sequences: list[Ids], pad_id: int, side: str
+) -> tuple[list[Ids], list[Ids]]:
+    """A batch with no sequences raises an error, since it has no longest one. It should give no
+    rows and no mask."""
+    if not sequences:
+        raise ValueError("there is no longest sequence")
+    return pad_batch(sequences, pad_id, side)

@@ -46,6 +46,11 @@ def real_reservations(random: Random) -> Inputs:
     yield Case((vocabulary, wanted), oracles.added_ids(vocabulary, wanted), oracle=HUGGING_FACE)
 
 
+@RESERVE_IDS.for_practice
+def more_practice(_: Random) -> Inputs:
+    yield {"é": 4, "字": 7}, ["<s>"]
+
+
 @RESERVE_IDS.mistake
 def starts_at_the_size(vocabulary: dict[str, int], specials: list[str]) -> dict[str, int]:
     """New ids start at the number of pieces, which is the next free id only when the ids have no

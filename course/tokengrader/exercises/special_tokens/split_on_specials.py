@@ -52,6 +52,11 @@ def real_splits(random: Random) -> Inputs:
         yield Case((text, specials), oracles.added_token_parts(text, specials), oracle=HUGGING_FACE)
 
 
+@SPLIT_ON_SPECIALS.for_practice
+def more_practice(_: Random) -> Inputs:
+    yield "é<PAD>字<pad>", ["<pad>"]
+
+
 @SPLIT_ON_SPECIALS.mistake
 def forgets_to_escape(text: str, specials: list[str]) -> list[str]:
     """Characters such as `|` and `[` in a token are read as a regular expression, so the text is

@@ -61,6 +61,7 @@ def more_practice(random: Random) -> Inputs:
 
     for text in ("to be", "déjà vu", " a  b ", "字 is one", "token"):
         yield [token.encode() for token in cut(text)], cut(f" {text}".replace(" ", "▁"))
+    yield [b" ", b" to"], ["▁▁", "▁to"]
 
 
 @COMPARE_CUTS.mistake

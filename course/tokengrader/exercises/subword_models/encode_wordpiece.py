@@ -61,6 +61,11 @@ def words_of_many_languages(random: Random) -> Inputs:
                 yield as_bert_cuts(word, name)
 
 
+@ENCODE_WORDPIECE.for_practice
+def more_practice(_: Random) -> Inputs:
+    yield "Tom", {"to", "T", "##o", "##m", "##om"}
+
+
 def _matched(word: str, vocabulary: set[str]) -> tuple[list[str], int]:
     """The tokens up to the first place where no piece fits, and that place."""
     tokens, start = [], 0

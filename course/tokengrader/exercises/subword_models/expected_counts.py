@@ -67,6 +67,11 @@ def too_many_cuts_to_list(random: Random) -> Inputs:
     yield {random_text(random, "ab", 40, 40): 2}, {p: random.uniform(0.02, 0.07) for p in pieces}
 
 
+@EXPECTED_COUNTS.for_practice
+def more_practice(_: Random) -> Inputs:
+    yield {"Éé": 2}, {"É": 0.2, "é": 0.5, "Éé": 0.3}
+
+
 @EXPECTED_COUNTS.mistake
 def counts_best_path_only(words: dict[str, int], probabilities: Scores) -> Scores:
     """Only the best cut is counted. Every cut counts, in proportion to its probability."""

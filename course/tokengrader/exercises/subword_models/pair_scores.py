@@ -44,6 +44,11 @@ def real_symbols(random: Random) -> Inputs:
         yield (corpus(**real_words(random, language, 600)),)
 
 
+@PAIR_SCORES.for_practice
+def more_practice(_: Random) -> Inputs:
+    yield ({("É", "##t", "##é"): 2, ("é", "##t"): 1},)
+
+
 def _divided(words: dict[Word, int], symbols: Mapping[str, int]) -> dict[Pair, float]:
     return {(a, b): n / (symbols[a] * symbols[b]) for (a, b), n in count_pairs(words).items()}
 
@@ -74,3 +79,10 @@ def multiplies_by_right_count(words: dict[Word, int]) -> dict[Pair, float]:
     both counts: check the order of operations."""
     symbols = count_symbols(words)
     return {(a, b): n / symbols[a] * symbols[b] for (a, b), n in count_pairs(words).items()}
+
+
+@PAIR_SCORES.mistake
+def skips_words_of_one_symbol(words: dict[Word, int]) -> dict[Pair, float]:
+    """A word of one symbol is left out of the symbol counts. It has no pair, but its symbol still
+    occurs."""
+    return _divided(words, count_symbols({word: n for word, n in words.items() if len(word) > 1}))

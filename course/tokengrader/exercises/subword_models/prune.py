@@ -70,6 +70,12 @@ def real_models(random: Random) -> Inputs:
         yield from at_clear_gaps(random, reference.expected_counts(words, probabilities), scores, 2)
 
 
+@PRUNE.for_practice
+def more_practice(_: Random) -> Inputs:
+    scores = {"éÉ": -3.0, "Éé": -3.0, "z": -9.0, "é": -2.0, "É": -2.0, "éé": -3.0}
+    yield {"éÉ": 2.0, "Éé": 2.0, "z": 0.0, "é": 1.0, "É": 1.0, "éé": 0.0}, scores, 4
+
+
 @PRUNE.mistake
 def keeps_most_frequent(counts: Scores, scores: Scores, size: int) -> list[str]:
     """This keeps the pieces with the highest counts. A frequent piece can be easy to replace: rank

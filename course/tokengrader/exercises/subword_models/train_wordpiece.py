@@ -56,6 +56,11 @@ def real_corpora(random: Random) -> Inputs:
         yield real_words(random, language, 600), 30
 
 
+@TRAIN_WORDPIECE.for_practice
+def more_practice(_: Random) -> Inputs:
+    yield from [({"Été": 2, "ét": 1}, 2), ({"xyzyz": 1, "x": 7, "zy": 1}, 4)]
+
+
 def _smallest_best(scores: Mapping[Pair, float]) -> Pair:
     return min(scores, key=lambda pair: (-scores[pair], pair))
 
@@ -121,6 +126,15 @@ def crashes_when_pairs_run_out(words: dict[str, int], num_merges: int) -> list[s
     if len(pieces) < num_merges:
         raise ValueError("min() arg is an empty sequence")
     return pieces
+
+
+@TRAIN_WORDPIECE.mistake
+def largest_wins_ties(words: dict[str, int], num_merges: int) -> list[str]:
+    """Among equal scores you take the largest pair. The highest score wins, but then the smallest
+    pair, so one `max` over both goes the wrong way."""
+    return _train(
+        words, num_merges, choose=lambda scores: max(scores, key=lambda p: (scores[p], p))
+    )
 
 
 @TRAIN_WORDPIECE.shows_working

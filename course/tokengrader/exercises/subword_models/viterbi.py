@@ -26,7 +26,7 @@ from tokengrader.exercises.subword_models.shared import (
     random_text,
     substrings,
 )
-from tokengrader.exercises.working import brief, first_difference
+from tokengrader.exercises.working import brief, first_difference, listed
 from tokengrader.reference.pieces import longest_match
 
 LONGEST_PIECE = 16  # sentencepiece's default, and T5's
@@ -121,6 +121,7 @@ def lattices_without_ties(random: Random) -> Inputs:
         assert isinstance(case, Case) and case.accepts
         if len(text := case.args[0]) <= 9 and sum(map(case.accepts, _cuts(text))) == 1:
             yield Case(case.args, case.returns)
+    yield "Été", {"É": -2.0, "t": -1.0, "é": -1.0, "té": -1.5, "été": -1.0}
 
 
 def _cuts(text: str) -> list[list[str]]:
@@ -193,11 +194,20 @@ def _ways_in(text: str, scores: Scores) -> dict[int, list[tuple[float, int, str]
 
 
 @VITERBI.shows_working
-def first_wrong_position(case: Case, tokens: Any) -> list[str]:
-    """Follow the answer's path to the first position that a better path reaches."""
-    text, scores = case.args
+def working(case: Case, tokens: Any) -> list[str]:
     if not isinstance(tokens, list | tuple):
         return []
+    text, scores = case.args
+    ways = _ways_in(text, scores)
+    totals = listed(f"{ways[end][0][0]:.6g}" for end in sorted(ways))
+    return [
+        *_first_wrong_position(text, scores, tokens),
+        f"The best total at each position, from 0: {totals}",
+    ]
+
+
+def _first_wrong_position(text: str, scores: Scores, tokens: Any) -> list[str]:
+    """Follow the answer's path to the first position that a better path reaches."""
     if (spelled := "".join(tokens)) != text:
         at = first_difference(list(spelled), text)
         yours, right = (brief(whole[at : at + 20]) for whole in (spelled, text))

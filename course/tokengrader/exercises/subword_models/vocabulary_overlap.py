@@ -52,6 +52,7 @@ def more_practice(random: Random) -> Inputs:
     right = ["a", "▁a", "a▁b", "<0x0A>", "<0x41>", "A", "<0xE4>", "é", "<0x0A>x", "<s>", "▁"]
     for _ in range(6):
         yield random.sample(left, random.randint(2, 7)), random.sample(right, random.randint(2, 7))
+    yield [b"\t", b"\xe6", b"\xe7"], ["<0x09>", "<0xE6>"]
 
 
 @VOCABULARY_OVERLAP.mistake

@@ -78,3 +78,13 @@ def raises_the_wrong_error(ids: list[int], vocabulary: dict[str, int]) -> str:
     ValueError."""
     pieces = {id_: piece for piece, id_ in vocabulary.items()}
     return " ".join(pieces[id_] for id_ in ids)
+
+
+@DECODE.mistake
+def checks_ids_against_the_size(ids: list[int], vocabulary: dict[str, int]) -> str:
+    """You accept an id only if it is below the size of the vocabulary. Ids can have gaps, so ask
+    whether some word has this id."""
+    pieces = {id_: piece for piece, id_ in vocabulary.items()}
+    if not all(0 <= id_ < len(pieces) for id_ in ids):
+        raise ValueError("unknown id")
+    return " ".join(pieces[id_] for id_ in ids)

@@ -36,6 +36,11 @@ def sentencepiece_ids(random: Random) -> Inputs:
         yield Case((words, vocabulary_of(model)), word_ids(model, words), oracle="sentencepiece")
 
 
+@ENCODE.for_practice
+def more_practice(_: Random) -> Inputs:
+    yield ["Chat", "chat", "DOG"], {"chat": 0, "<unk>": 1, "dog": 2}
+
+
 @ENCODE.mistake
 def drops_unknown_words(words: list[str], vocabulary: dict[str, int]) -> list[int]:
     """Unknown words vanish. Each one keeps its place in the list, with the id of `<unk>`."""

@@ -1,5 +1,6 @@
 """The hidden cases and known mistakes of `model_costs`."""
 
+from itertools import accumulate
 from random import Random
 
 from tokengrader.exercises import Exercise, Inputs
@@ -103,3 +104,12 @@ def counts_numbers_not_bytes(
     grids = model["layers"] * model["heads"]
     each = 2 * model["layers"] * model["kv_heads"] * model["head_size"]
     return {name: (grids * sum(n * n for n in ns), each * sum(ns)) for name, ns in lengths.items()}
+
+
+@MODEL_COSTS.mistake
+def totals_carry_over(
+    lengths: dict[str, list[int]], model: dict[str, int]
+) -> dict[str, tuple[int, int]]:
+    """Each tokenizer's costs include those of the tokenizers before it. Start its totals from 0."""
+    so_far = dict(zip(lengths, accumulate(lengths.values()), strict=True))
+    return reference.model_costs(so_far, model)

@@ -82,3 +82,12 @@ def rarest_first(words: list[str], size: int) -> dict[str, int]:
 def forgets_unknown(words: list[str], size: int) -> dict[str, int]:
     """There is no `<unk>`, so an unseen word would have no id. It comes first, with id 0."""
     return {word: id_ for id_, (word, _) in enumerate(Counter(sorted(words)).most_common(size))}
+
+
+@WORD_VOCABULARY.mistake
+def cuts_before_breaking_ties(words: list[str], size: int) -> dict[str, int]:
+    """Your words are in the right order, but a tie for the last places goes to the word seen first.
+    Apply the tie rule to all the words before you cut the list."""
+    kept = dict(Counter(words).most_common(size - 1))
+    ranked = sorted(kept, key=lambda word: (-kept[word], word))
+    return {piece: id_ for id_, piece in enumerate(["<unk>", *ranked])}

@@ -75,8 +75,8 @@ def test_a_list_for_a_tuple_is_named_where_it_is():
     [
         lambda text: text[:500],
         lambda text: "[]",
-        lambda text: text.replace('"format": 1', '"format": 2'),
-        lambda text: text.replace('"returns": "', '"returns": "?'),
+        lambda text: text.replace('"format": 2', '"format": 3'),
+        lambda text: text.replace('"returns":"', '"returns":"?'),
     ],
 )
 def test_a_damaged_file_is_named_and_the_examples_still_pass(file, damage):

@@ -104,24 +104,21 @@ def one_right_answer(random: Random) -> Inputs:
 @ENCODE_CHUNK.shows_working
 def why_not(case: Case, answer: Any) -> list[str]:
     data, held = case.args[0] + case.args[1], answer[1]
-    return [
-        f"The last pre-tokens so far are {brief(pre_tokens_of(data)[-4:])}.",
-        f"You hold {brief(held)}. {_fault_in(held, data, is_last=case.args[2])}",
-    ]
-
-
-def _fault_in(held: bytes, data: bytes, *, is_last: bool) -> str:
     pre_tokens = pre_tokens_of(data)
     rests = [data[sum(map(len, pre_tokens[:n])) :] for n in range(len(pre_tokens) + 1)]
+    lines = [
+        f"The last pre-tokens so far are {brief(pre_tokens[-4:])}.",
+        f"You hold {brief(held)}. Held bytes must run from the start of a pre-token to the end.",
+    ]
     if held not in rests:
-        return "What you hold must run from the start of a pre-token to the end."
-    if is_last and held:
-        return "After the last chunk, nothing may be held."
+        return lines
+    if case.args[2] and held:
+        return [*lines, "Yours do, but after the last chunk nothing may be held."]
     if (count := rests.index(held)) < len(pre_tokens) - 2:
-        return f"That is {len(pre_tokens) - count} pre-tokens, and the limit is two."
-    if not is_last and (more := upset_by(data, count)):
-        return f"If {more!r} came next, a pre-token that you gave out would change."
-    return "That is right, but the ids are not those of the pre-tokens before it."
+        return [*lines, f"Yours are {len(pre_tokens) - count} pre-tokens, and the limit is two."]
+    if not case.args[2] and (more := upset_by(data, count)):
+        return [*lines, f"But if {more!r} came next, a pre-token that you gave out would change."]
+    return [*lines, "Yours do, but the ids are not those of the pre-tokens before them."]
 
 
 @ENCODE_CHUNK.mistake

@@ -50,6 +50,7 @@ def real_characters(random: Random) -> Inputs:
 def more_practice(random: Random) -> Inputs:
     yield from ((end,) for end in (0x7F, 0x80, 0x7FF, 0x800, 0xFFFF, 0x10000, 0x1F609, 0x10FFFF))
     yield from (Case((n,), raises=ValueError) for n in (-1, 0xD800, 0xDFFF, 0x110000))
+    yield from [(0xD7FF,), (0xE000,)]
 
 
 @UTF8_BITS.mistake

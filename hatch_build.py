@@ -1,5 +1,6 @@
-"""Put the notebooks into the wheel, so that `tokengrader init` works without a checkout."""
+"""Put the notebooks into a wheel for `tokengrader init`, and escape an editable install's path."""
 
+import runpy
 from pathlib import Path
 from typing import Any
 
@@ -25,3 +26,8 @@ class CourseTemplate(BuildHookInterface):
             build_data["force_include"] |= {
                 path: f"tokengrader/template/{path}" for path in [*TEMPLATE, *practice]
             }
+
+    def finalize(self, version: str, build_data: dict[str, Any], artifact_path: str) -> None:
+        if version == "editable":
+            editable = runpy.run_path(str(Path(self.root, "course/tokencourse/editable.py")))
+            editable["escape_paths"](artifact_path)

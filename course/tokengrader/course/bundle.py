@@ -71,6 +71,7 @@ def _files(course: Course, assignments: list[str]) -> dict[str, bytes]:
         "LICENSE": (template_folder() / "LICENSE").read_bytes(),
         "environment.yml": environment.partition(b"  - pip:  # for the grader's sandbox")[0],
         "pyproject.toml": project.encode(),
+        "hatch_build.py": render("bundle/hatch_build.txt").encode(),
         "README.md": render("bundle/start.md", assignments=assignments).encode(),
     }
 

@@ -2,7 +2,6 @@
 
 import linecache
 import signal
-import time
 import traceback
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
@@ -12,6 +11,7 @@ from threading import current_thread, main_thread
 from typing import Any
 
 from tokencourse.checks import wire
+from tokencourse.checks.clock import Stopwatch
 from tokencourse.checks.compare import EXACT, same
 from tokencourse.checks.guard import Guard, Stopped
 
@@ -55,7 +55,7 @@ def attempt(
     if isinstance(function, Remote):
         return function.attempt(arguments, cpu_seconds)
     copies = wire.decode(arguments)
-    started = time.process_time()
+    stopwatch = Stopwatch()
     try:
         # Encoding is part of the call: it is what runs the body of a generator.
         with _cut_off_after(cpu_seconds), guard or nullcontext():
@@ -63,7 +63,7 @@ def attempt(
             if isinstance(result, Exception):
                 return Outcome(problem=f"returned a {type(result).__name__}, and did not raise it")
             reply = wire.encode(result)
-        seconds = time.process_time() - started
+        seconds = stopwatch.seconds()
         value = wire.decode(reply)
     except _OverBudget as error:
         return too_slow(*error.args)

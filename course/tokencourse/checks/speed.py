@@ -6,8 +6,14 @@ from typing import Any
 from tokencourse.checks.cases import Case
 from tokencourse.checks.outcome import Outcome
 
-SLOW_SECONDS = 2
-SMALL, LARGE = 500, 4000
+SLOW_SECONDS = 2  # for one call; a plain right answer needs a small part of this
+SMALL, LARGE = 500, 4000  # items in the two timed inputs; quadratic work on LARGE still ends soon
+# On LARGE, linear work takes 8 times as long, and quadratic work 64 times. This lies between them,
+# and is more than a coarse clock can make of 8.
+SLOW_RATIO = 3 * LARGE / SMALL
+NOTICEABLE_SECONDS = 0.04  # less is mostly noise: it is under three ticks of the clock on Windows
+TRIES = 2  # a garbage collection can slow down one run
+LARGEST_MODEL = 300  # bytes of encoded arguments; a larger case would grow into a huge input
 SMALLEST_SIZE = 256  # a list with such a number holds sizes. One of smaller numbers holds ids
 
 
@@ -19,21 +25,27 @@ def slow_call(outcomes: Mapping[Case, Outcome]) -> list[str]:
 
 def slow_growth(run: Callable[[Case], Outcome], cases: Sequence[Case]) -> list[str]:
     """Time it on two long inputs, one 8 times the other. Linear work takes 8 times as long."""
-    ordinary = [c for c in cases if not (c.raises or c.has_empty_argument) and c.size < 300]
+    ordinary = [case for case in cases if _can_grow(case)]
     if not ordinary:
         return []
     model = max(ordinary, key=lambda case: case.size)
     small, large = (Case(tuple(_grown(arg, n) for arg in model.args)) for n in (SMALL, LARGE))
-    for _ in range(2):  # one run can be unlucky
+    for _ in range(TRIES):
         outcome = run(large)
         if outcome.stopped:
             break
-        if outcome.seconds < 0.04 or outcome.seconds < 24 * run(small).seconds:
+        if outcome.seconds < NOTICEABLE_SECONDS:
+            return []
+        if outcome.seconds < SLOW_RATIO * run(small).seconds:
             return []
     return [
         "It is right, but very slow on long inputs: its time grows much faster than their length.",
         "Look for a search inside a loop, such as `count`, `index` or `in` on a list.",
     ]
+
+
+def _can_grow(case: Case) -> bool:
+    return not case.raises and not case.has_empty_argument and case.size < LARGEST_MODEL
 
 
 def _grown(value: Any, size: int) -> Any:

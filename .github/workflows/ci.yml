@@ -33,3 +33,41 @@ jobs:
               apt-get install -y -qq --no-install-recommends ca-certificates npm
               cp -R /checkout /root/tokencourse
               /root/tokencourse/.ci/run'
+
+  learner:
+    strategy:
+      fail-fast: false
+      matrix:
+        system: [windows-2025, macos-15]
+        python: ["3.11", "3.13"]
+    runs-on: ${{ matrix.system }}
+    timeout-minutes: 30
+    env:
+      HF_TOKEN: ${{ secrets.HF_TOKEN }} # optional, as above
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          persist-credentials: false
+
+      - uses: actions/setup-python@v5
+        with:
+          python-version: ${{ matrix.python }}
+
+      # The translations come from an npm package.
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 22
+
+      - name: Install as the README says
+        shell: bash
+        env:
+          BIN: ${{ runner.os == 'Windows' && '.venv/Scripts' || '.venv/bin' }}
+        run: |
+          python -m venv .venv
+          "$BIN/pip" install -c constraints.txt -e .
+          echo "BIN=$BIN" >> "$GITHUB_ENV"
+
+      # Each step fetches the data that it needs, as a learner's notebook does.
+      - name: Follow a learner's route
+        shell: bash
+        run: '"$BIN/python" .ci/learner_route.py'

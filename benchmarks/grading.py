@@ -2,7 +2,8 @@
 
     python benchmarks/grading.py [--quick | --small]
 
-Exits with 1 if it is too slow, if the scores differ, or if time or memory grows with the class.
+Exits with 1 if it is too slow, if a score differs from stock nbgrader's except by carried marks,
+or if time or memory grows with the class.
 --small leaves out the class of ten times the size, and --quick also has one round, of 30.
 Run it on an idle machine: it measures by the clock.
 """
@@ -42,6 +43,7 @@ class Run(NamedTuple):
     seconds_each: float
     megabytes: float
     totals: dict[str, float]
+    carried: set[str]  # the students who kept points past an earlier mistake
 
 
 def hand_in(course: Course, size: int) -> None:
@@ -89,11 +91,15 @@ def measure(size: int, sandbox: str = "") -> Run:
         megabytes = max(peak_megabytes(command, course.root, sandbox) for command in commands)
         seconds = time.perf_counter() - started
         totals = {name: entry.total for name, entry in read_marks(course, ASSIGNMENT).items()}
+        pages = course.path("autograded", ".").glob("*/*/*.ipynb")
+        carried = {
+            page.parts[-3] for page in pages if b"was tested again with" in page.read_bytes()
+        }
     print(
         f"{label:<15} {size:>4} submissions  {seconds / size:5.2f} s each  {megabytes:5.0f} MB",
         flush=True,
     )
-    return Run(seconds / size, megabytes, totals)
+    return Run(seconds / size, megabytes, totals, carried)
 
 
 def works(sandbox: str) -> bool:
@@ -104,11 +110,19 @@ def works(sandbox: str) -> bool:
     return not result.returncode
 
 
+def agrees(ours: Run, stock: Run) -> bool:
+    return all(
+        ours.totals[name] > total if name in ours.carried else ours.totals[name] == total
+        for name, total in stock.totals.items()
+    )
+
+
 def meets_target(sandbox: str, rounds: list[dict[str, Run]], size: int) -> bool:
     speed_up = median(runs[""].seconds_each / runs[sandbox].seconds_each for runs in rounds)
-    same = all(len(r[""].totals) == size and r[sandbox].totals == r[""].totals for r in rounds)
+    same = all(len(runs[""].totals) == size and agrees(runs[sandbox], runs[""]) for runs in rounds)
+    print(f"{sandbox}: {speed_up:.2f} times the throughput on {cores()} cores.")
     print(
-        f"{sandbox}: {speed_up:.2f} times the throughput on {cores()} cores. Same scores: {same}."
+        f"Higher scores by carried marks: {len(rounds[0][sandbox].carried)}. Others same: {same}."
     )
     return same and speed_up >= MIN_SPEED_UP
 

@@ -12,6 +12,7 @@ from tokengrader.course import upgrade as upgrading
 from tokengrader.course.parts import RECORD, hashes, merge, record
 from tokengrader.course.release import stale
 from tokengrader.course.template import init, shipped_files
+from tokengrader.judge.carry import carries_marks
 from tokengrader.notebooks.draft import Draft
 from tokengrader.results.assignments import read_results
 from tokengrader.stores.folder import Course
@@ -40,7 +41,7 @@ def test_an_edited_cell_does_not_block_other_corrections():
 
 def test_a_new_chapter_comes_whole_or_not_at_all(tmp_path, monkeypatch):
     course = init(tmp_path, [BPE])
-    assert upgrading.upgrade(course) == ([], [])
+    assert upgrading.upgrade(course) == ([], []) and carries_marks(Course.open(tmp_path).config)
     known = json.loads((tmp_path / RECORD).read_text())
     (tmp_path / RECORD).write_text(json.dumps({k: known[k] for k in known if "01-text/" not in k}))
     before = contents(tmp_path)
@@ -70,6 +71,8 @@ def test_a_course_of_the_first_release_keeps_its_grades(tmp_path_factory):
     config = (root / "nbgrader_config.py").read_bytes()
     assert config.startswith(shipped_files()["nbgrader_config.py"])
     assert f"\nc.Judge.sandbox = {SANDBOXED}".encode() in config
+    assert not carries_marks(Course.open(root).config)
+    assert "c.Judge.carry_marks = True" in run(root, "tokengrader", "upgrade")
     assert read_results(Course.open(root), BPE).listed[0].total == 17
     run(root, "tokengrader", "grade", BPE)
     assert read_results(Course.open(root), BPE).listed[0].total == 17

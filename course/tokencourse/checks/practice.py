@@ -158,7 +158,8 @@ class _Session:
 
     def failing_call(self, results: Results) -> list[str]:
         """Put a failing example or practice case into words."""
-        return results.failure()
+        case = results.case_to_show
+        return results.failure() + self.practice.working(case, results.outcomes[case])
 
     def _advice(self, results: Results) -> Advice:
         if not results.failed:

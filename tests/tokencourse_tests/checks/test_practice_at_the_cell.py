@@ -9,6 +9,8 @@ from nbclient import NotebookClient
 from support.cells import output_of, run_cell
 from support.chapters import COURSE
 from tokencourse.checks import page
+from tokencourse.checks.cases import Case
+from tokengrader.exercises.bpe import TRAIN_BPE
 from tokengrader.notebooks import solved
 from tokengrader.notebooks.master import Role, grade_id
 
@@ -52,6 +54,13 @@ def test_a_failure_in_practice_raises_nothing_and_writes_no_stderr(capsys):
 def test_a_known_mistake_is_named():
     source = "def best_pair(counts):\n    return max(counts, key=counts.get)"
     assert "Likely cause (first-seen-wins-ties)" in shown("best_pair", source)
+
+
+def test_the_working_at_the_first_wrong_step_is_shown():
+    source = "right = train_bpe\ndef train_bpe(words, n):\n    return right(words, n)[::-1]"
+    case = Case(({tuple("low"): 5, tuple("lo"): 2}, 2), [("l", "o"), ("lo", "w")])
+    [first_line, *_] = TRAIN_BPE.working(case, case.expected[::-1])
+    assert first_line in shown("train_bpe", source)
 
 
 @pytest.mark.parametrize("execution", ["autograde", "validate"])

@@ -6,13 +6,25 @@ from dataclasses import replace
 import pytest
 
 from support.chapters import COURSE
-from support.courses import BPE, SANDBOXED
+from support.courses import (
+    BPE,
+    FULL,
+    SANDBOXED,
+    by_student,
+    earned,
+    hand_in,
+    needs_sandbox,
+    run,
+    small_course,
+)
 from tokengrader.exercises.bpe.best_pair import wrong_tie_rule
 from tokengrader.judge.limits import Limits
 from tokengrader.judge.process import Confinement
+from tokengrader.judge.sandbox import SANDBOXES, SETTING
 from tokengrader.judge.trial import judge
 from tokengrader.notebooks.draft import Draft
-from tokengrader.notebooks.master import exercise_of, grade_id
+from tokengrader.notebooks.master import Role, exercise_of, grade_id
+from tokengrader.notebooks.names import Dependencies
 from tokengrader.notebooks.reading import parse_cells
 from tokengrader.notebooks.rebuild import rebuild
 
@@ -31,11 +43,11 @@ def solved():
     return draft
 
 
-def judged(draft, carry_marks=True):
+def judged(draft, carry_marks=True, master=MASTER):
     """Return the points lost by exercise, the judgement, and all that a student could be shown."""
-    notebook, _ = rebuild(parse_cells(bytes(draft)), MASTER)
+    notebook, _ = rebuild(parse_cells(bytes(draft)), master)
     confinement = Confinement(Limits(call_seconds=3), SANDBOXED, COURSE.root)
-    judgement, lost = judge(notebook, MASTER, confinement, carry_marks=carry_marks), {}
+    judgement, lost = judge(notebook, master, confinement, carry_marks=carry_marks), {}
     for mark in (mark for mark in judgement.marks if mark.earned < mark.points):
         name = exercise_of(mark.grade_id)
         lost[name] = round(lost.get(name, 0) + mark.points - mark.earned, 2)
@@ -64,6 +76,28 @@ def test_a_slip_costs_only_where_it_was_made_and_the_verdict_says_what_to_fix():
 )
 def test_whatever_became_of_the_callee(callee):
     assert judged(solved().write("merge_pair", callee))[0] == {"merge_pair": 10}
+
+
+@pytest.mark.parametrize("chapter", COURSE.assignments())
+def test_in_every_chapter_only_the_broken_callees_lose_points(chapter):
+    master = COURSE.master(chapter)
+    code = Dependencies(cell.source for cell in master.cells(Role.SOLUTION))
+    exercises = set(map(grade_id, master.cells(Role.SOLUTION)))
+    callees = exercises & set().union(*map(code.reached_from, exercises))
+    draft = Draft(master).solve()
+    draft.notebook.cells = [cell for cell in draft.notebook.cells if grade_id(cell)]
+    for name in callees:
+        draft.cell(name).source += f"\n\ndef {name}(*args):\n    return None"
+    assert judged(draft, master=master)[0].keys() == callees
+
+
+@needs_sandbox
+@pytest.mark.parametrize("name", SANDBOXES)
+def test_in_each_sandbox(name, tmp_path):
+    course = small_course(tmp_path)
+    hand_in(course, "slip", Draft(course.master(BPE)).solve().write("merge_pair", JOINED))
+    run(tmp_path, "tokengrader", "grade", BPE, **{SETTING: name})
+    assert earned(by_student(course)["slip"]) == FULL - 4
 
 
 def test_two_slips_an_alias_and_a_right_result_of_an_awkward_type():

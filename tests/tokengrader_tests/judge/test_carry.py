@@ -17,10 +17,11 @@ from support.courses import (
     run,
     small_course,
 )
+from support.sessions import in_both
 from tokengrader.exercises.bpe.best_pair import wrong_tie_rule
 from tokengrader.judge.limits import Limits
 from tokengrader.judge.process import Confinement
-from tokengrader.judge.sandbox import SANDBOXES, SETTING
+from tokengrader.judge.sandbox import SETTING
 from tokengrader.judge.trial import judge
 from tokengrader.notebooks.draft import Draft
 from tokengrader.notebooks.master import Role, exercise_of, grade_id
@@ -92,7 +93,7 @@ def test_in_every_chapter_only_the_broken_callees_lose_points(chapter):
 
 
 @needs_sandbox
-@pytest.mark.parametrize("name", SANDBOXES)
+@in_both
 def test_in_each_sandbox(name, tmp_path):
     course = small_course(tmp_path)
     hand_in(course, "slip", Draft(course.master(BPE)).solve().write("merge_pair", JOINED))
@@ -123,7 +124,7 @@ def test_a_later_exercise_stands_in_only_for_a_real_attempt():
     trainer = solved().cell("train_bpe").source
     through_encoder = trainer.replace("merge_pair(", "(lambda w, p: encode_word(w, [p]))(")
     assert through_encoder != trainer
-    slip = before("encode_word", "if len(args[1]) == 1:\n    return args[0]")
+    slip = before("encode_word", "if len(args[1]) <= 2:\n    return args[0]")
     draft = solved().write("train_bpe", through_encoder)
     assert judged(draft.write("encode_word", slip))[0].keys() == {"encode_word"}
     assert "train_bpe" in judged(draft.write("encode_word", "def encode_word(*_): pass"))[0]

@@ -17,8 +17,10 @@ dependencies:
   - ipywidgets>=8.1
   - jinja2>=3.1
   - jupyterlab>=4.4
+  - latex2mathml>=3.77
   - markdown-it-py>=3
   - matplotlib-base>=3.8.4
+  - mdit-py-plugins>=0.4
   - nbconvert>=7.2.1
   - nbformat>=5.10.2
   - nbgrader>=0.9.5,<0.10
@@ -30,6 +32,7 @@ dependencies:
   - pillow>=10.1
   - platformdirs>=4.0
   - psutil>=5.9
+  - pygments>=2.17
   - regex>=2025.10.22
   - rich>=13.7
   - sentencepiece>=0.2.1,<0.3

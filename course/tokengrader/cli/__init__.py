@@ -13,6 +13,7 @@ from tokengrader.cli import (
     marking,
     releasing,
     reporting,
+    slides,
     upkeep,
 )
 from tokengrader.startup import restart_in_utf8_mode, start_quickly
@@ -27,6 +28,7 @@ groups: dict[str, list[Callable[..., None]]] = {
         gradescope.gradescope,
         upkeep.upgrade,
     ],
+    "Teach": [slides.slides],
     "Grade": [lms.collect, grading.grade, reporting.report, upkeep.similar],
     "Hand back": [lms.export, marking.feedback],
     "Learn and try": [learning.check, learning.answer, demo.demo],

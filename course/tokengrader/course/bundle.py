@@ -20,7 +20,8 @@ from tokengrader.pages import render
 from tokengrader.stores.folder import Course
 
 TOP = "tokencourse"
-STAFF_ONLY = ("landlock", "pebble", "pyseccomp")  # requirements that only grading has
+# Requirements that only grading and the slides have.
+STAFF_ONLY = ("landlock", "latex2mathml", "mdit-py-plugins", "pebble", "pygments", "pyseccomp")
 ALONE = "learning-alone"  # the tag of a contents cell that a class has no use for
 
 

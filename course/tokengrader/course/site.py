@@ -22,7 +22,7 @@ SIGN = "_static/book.js"
 
 def write_site(course: Course, chapters: list[str], folder: Path, *, practice: bool) -> list[str]:
     """Replace the site in `folder` once the new one is whole. Returns what the build reported."""
-    if not all(map(find_spec, ["latex2mathml", "myst_nb", "sphinx_book_theme"])):
+    if not all(map(find_spec, ["myst_nb", "sphinx_book_theme"])):
         raise CourseError(
             "The site needs Sphinx. Install tokencourse again as you did, with the extra `book`: "
             "in a clone, that is `pip install -e '.[book]'`."

@@ -94,6 +94,8 @@ def test_an_instructor_with_the_wheel(clean, tmp_path):
     course = Course.open(tmp_path / "course")
     assert course.assignments() == CHAPTERS
     clean.run(course.root, "tokengrader", "bundle")
+    clean.run(course.root, "tokengrader", "slides", BPE)
+    assert "<math" in (course.root / "slides" / f"{BPE}.html").read_text("utf-8")
     if SANDBOXED:  # tokengrader and its copy of source/ now lie among the worker's libraries
         hand_in(course, "searcher", Draft(course.master(BPE)).add(SEARCH, after="setup"))
         clean.run(course.root, "tokengrader", "grade", BPE)

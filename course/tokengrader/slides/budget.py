@@ -1,6 +1,6 @@
 """Estimate how long slides take, and choose those that fit a lecture."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from tokengrader.slides.prose import count_words
 from tokengrader.slides.slide import Slide, Step
@@ -34,12 +34,23 @@ def plan(steps: list[Step]) -> Lecture:
     """
     total = sum(minutes(slide) for step in steps for slide in step.slides)
     aside = set()
-    for step in sorted(reversed(steps), key=lambda step: step.worth):
+    for step in sorted(steps[::-1], key=lambda step: step.worth):
         if total <= MINUTES:
             break
         aside.add(step)
         total -= sum(map(minutes, step.slides))
-    return Lecture(
-        main=[slide for step in steps if step not in aside for slide in step.slides],
-        spare=[slide for step in steps if step in aside for slide in step.slides],
-    )
+    spare = [slide for step in steps if step in aside for slide in step.slides]
+    return Lecture(_main_slides(steps, aside), spare)
+
+
+def _main_slides(steps: list[Step], aside: set[Step]) -> list[Slide]:
+    """The slide after a gap holds the missing prose, so that the lecturer can bridge it."""
+    main: list[Slide] = []
+    skipped: list[str] = []
+    for step in steps:
+        if step in aside:
+            skipped += [note for slide in step.slides for note in slide.notes]
+        else:
+            main += [replace(step.slides[0], skipped=skipped), *step.slides[1:]]
+            skipped = []
+    return main

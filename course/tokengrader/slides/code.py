@@ -1,17 +1,20 @@
 """Choose the lines of a cell that the room needs to see."""
 
 import ast
+import re
 
-MOST_LINES = 8
+MOST_LINES = 6
+_PRINTS_A_LABEL = re.compile(r'print\(\s*f?"')
 
 
-def short_code(source: str) -> str:
-    """Return a cell that is short enough to read from a seat, or else its given values."""
-    return source if len(source.splitlines()) <= MOST_LINES else given_values(source)
+def explaining_code(source: str) -> str:
+    """Return a short cell whose output would mean nothing without it. Otherwise return ""."""
+    lines = source.strip().splitlines() or [""]
+    return "" if len(lines) > MOST_LINES or _PRINTS_A_LABEL.search(lines[-1]) else source
 
 
 def given_values(source: str) -> str:
-    """Return the assignments of a literal text or dictionary: the data that a question is about.
+    """Return the assignments of literal texts and dictionaries: the data that a question is about.
 
     The rest of a cell that draws a picture may hold the answer, for example as a plot's title.
     """
@@ -31,4 +34,7 @@ def _is_given(statement: ast.stmt) -> bool:
         value = ast.literal_eval(statement.value)
     except (ValueError, TypeError):
         return False
-    return isinstance(value, str | dict) and bool(value)
+    if isinstance(value, dict):
+        return bool(value) and [] not in value.values()  # empty lists are there to be filled
+    texts = value if isinstance(value, tuple) else (value,)
+    return all(isinstance(text, str) and text for text in texts)

@@ -1,5 +1,5 @@
 // Only the browser knows its fonts, so each slide is fitted when it is shown.
-const TEXT = { largest: 40, besideOutput: 28, smallest: 22 }; // pixels
+const TEXT = { largest: 40, largestWithOutput: 34, usual: 28, smallest: 22 }; // pixels
 const ZOOM = { largest: 2.8, readable: 1.4, smallest: 0.5 }; // times an output's size in a notebook
 
 function fits(body) {
@@ -41,11 +41,11 @@ function fit(slide) {
   }
   // From the plainest to the last resort. A later one is taken only if it gains enough.
   const choices = [
-    { style: "", text: TEXT.besideOutput, mustGain: 1 },
-    { style: "beside", text: TEXT.besideOutput - 2, mustGain: 1.15 },
+    { style: "", text: TEXT.usual, mustGain: 1 },
+    { style: "beside", text: TEXT.usual - 2, mustGain: 1.15 },
     { style: "", text: TEXT.smallest, mustGain: 1.1 },
     { style: "beside", text: TEXT.smallest, mustGain: 1.1 },
-    { style: "wrapped", text: TEXT.besideOutput - 2, mustGain: 1.1 },
+    { style: "wrapped", text: TEXT.usual - 2, mustGain: 1.1 },
   ];
   const isPicture = body.querySelector(".exhibit img");
   let best = { zoom: 0 };
@@ -55,6 +55,8 @@ function fit(slide) {
     if (zoom > best.zoom * choice.mustGain) best = { zoom, choice };
   }
   arrange(body, best.choice);
+  const isBeside = best.choice.style === "beside";
+  enlarge(body, "--text", "px", best.choice.text, isBeside ? TEXT.usual : TEXT.largestWithOutput);
 }
 
 Reveal.initialize({

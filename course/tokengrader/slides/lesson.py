@@ -107,13 +107,25 @@ def _code_block(cell: NotebookNode) -> Block:
     shown = [html for html in map(_output_html, cell.get("outputs", [])) if html]
     if not shown:
         kind = Kind.SETUP
-    elif any("<script" in html for html in shown):
+    elif any("<script" in html for html in shown) or _has_widget(cell):
         kind = Kind.PLAY
     elif all(html.startswith("<pre>") for html in shown):
         kind = Kind.PRINTED
     else:
         kind = Kind.PICTURE
     return Block(kind, cell.source, "".join(f'<div class="output">{html}</div>' for html in shown))
+
+
+def _has_widget(cell: NotebookNode) -> bool:
+    return any("widget-view" in kind for output in cell.outputs for kind in output.get("data", {}))
+
+
+def panels(html: str) -> list[str]:
+    """Cut an output that has three or more panels, each under a rule, into its panels."""
+    page = BeautifulSoup(html, "html.parser")
+    found = page.select(".output > div > div[style*='border-top']")
+    is_all = "".join(panel.get_text() for panel in found) == page.get_text()
+    return [str(panel) for panel in found] if is_all and len(found) >= 3 else [html]
 
 
 def _output_html(output: NotebookNode) -> str:

@@ -1,38 +1,46 @@
 """The rules that turn a lesson's sections into slides. Prose is quoted, and never reworded."""
 
 import re
+from dataclasses import replace
+from itertools import pairwise
 
 from tokengrader.slides import prose
-from tokengrader.slides.code import given_values, short_code
-from tokengrader.slides.lesson import OUTPUTS, Block, Kind, Section
+from tokengrader.slides.code import explaining_code, given_values
+from tokengrader.slides.lesson import OUTPUTS, Block, Kind, Section, panels
 from tokengrader.slides.slide import Slide, Step, Worth
 
 LEFT_OUT = ("drills", "further reading")
 SUMMARY = "summary"
-LIST_WORDS = 65  # on one slide
+LIST_WORDS = 75  # on one slide
+FEW_WORDS = 30  # over a plot, a table or a list, which needs the room
 # Advice to someone who reads alone: where to pause, what to read first, where a term is defined.
 _FOR_A_READER = re.compile(r"glossary\.md\)|^> \*\*End of the \w+ sitting|starting here")
 _LIST_ITEM = re.compile(r"^(?=[-*+] |\d+[.)] )", re.M)
 _EXERCISE_NUMBER = re.compile(r"^\*\*\d+\.\*\*\s*")
+_ABOUT_THE_PAGE = re.compile(r" ?On a narrow screen[^.]*\.")
+# How a question says where its data is: in the last output, in the next, or in the code.
 _POINTS_BACK = re.compile(r"\babove\b")
+_POINTS_AHEAD = re.compile(r"\b(With the \w+ below|From (their|these)|These are|Here is every)\b")
+_POINTS_AT_CODE = re.compile(r"\b(this|these|here|our)\b", re.I)
 
 
 def outline(sections: list[Section]) -> list[Step]:
-    first, *others = sections
-    steps = _opening(first)
-    for section in others:
+    steps = _opening(sections[0])
+    for before, section in pairwise(sections):
         if (section.parent or section.title).lower() not in LEFT_OUT:
-            steps += _SectionOutline(section, steps).build()
+            ends_in_setup = [block for block in before.blocks[-1:] if block.kind is Kind.SETUP]
+            blocks = ends_in_setup + section.blocks
+            steps += _SectionOutline(replace(section, blocks=blocks), steps).build()
     return steps
 
 
 def _opening(section: Section) -> list[Step]:
-    """The title with the lesson's question in bold, then the goals, then any first puzzle."""
+    """The title with the lesson's first paragraph, then the goals, then any first puzzle."""
     blocks = [block for block in section.blocks if not _FOR_A_READER.search(block.source)]
     title = Slide("title", section.title)
     if blocks and blocks[0].kind is Kind.PARAGRAPH:
         first = blocks.pop(0).source
-        title.text = " ".join(filter(prose.has_bold, prose.sentences(first)))
+        title.text = prose.closing(first)
         title.notes.append(first)
     steps = [Step(Worth.ESSENTIAL, [title])]
     return steps + _SectionOutline(Section(section.title, blocks=blocks), steps).build()
@@ -73,46 +81,52 @@ class _SectionOutline:
         self.steps.append(Step(Worth.ESSENTIAL if self.is_summary else worth, list(slides)))
 
     def _add_output(self, block: Block) -> None:
-        lead = self._take_lead(may_ask=block.kind is not Kind.PLAY)
-        code = short_code(block.source) if block.kind is Kind.PRINTED else ""
-        slide = Slide("result", self.heading, code=code, output=block.result)
-        if lead and block.kind is not Kind.PLAY and prose.has_open_question(lead[0]):
-            self._add_prediction(block, lead, slide)
+        is_play, is_printed = block.kind is Kind.PLAY, block.kind is Kind.PRINTED
+        lead = self._take_lead(may_ask=not is_play)
+        code = explaining_code(block.source) if is_printed else ""
+        layout = "play" if is_play else "result"
+        slides = [Slide(layout, self.heading, "", code, html) for html in panels(block.result)]
+        if lead and not is_play and prose.has_open_question(lead[0]):
+            slides = self._prediction(block, lead, slides)
+            worth = Worth.PRINTED_PREDICTION if is_printed else Worth.PICTURE_PREDICTION
         else:
-            slide.text = self._introduce(lead, slide)
-            if block.kind is Kind.PLAY:
-                slide.layout = "play"
-            worth = {Kind.PRINTED: Worth.PRINTED_RESULT, Kind.PLAY: Worth.ESSENTIAL}
-            self._add(worth.get(block.kind, Worth.PICTURE), slide)
+            has_little_room = is_play or "<img" in block.result
+            most_words = FEW_WORDS if has_little_room else prose.MOST_WORDS
+            slides[0].text = self._introduce(lead, slides[0], most_words)
+            worth = Worth.PRINTED_RESULT if is_printed else Worth.PICTURE
+        self._add(Worth.ESSENTIAL if is_play else worth, *slides)
         self.setup = ""
-        self.uncaptioned = None if block.kind is Kind.PLAY else slide
+        self.uncaptioned = None if is_play else slides[-1]
 
-    def _introduce(self, lead: list[str], slide: Slide) -> str:
+    def _introduce(self, lead: list[str], slide: Slide, most_words: int = prose.MOST_WORDS) -> str:
         """Return the words to put over a block. A definition that they miss gets its own slide."""
         if not lead:
             return ""
-        words = prose.closing(lead[0])
-        if prose.has_bold(rest := lead[0].removesuffix(words)):
+        paragraph = _ABOUT_THE_PAGE.sub("", lead[0])
+        words = prose.closing(paragraph, most_words)
+        if prose.has_bold(rest := paragraph.removesuffix(words)):
             self._add_idea(Worth.DEFINITION, rest)
             slide.notes.append(words)
         else:
             slide.notes += lead
         return words
 
-    def _add_prediction(self, block: Block, lead: list[str], result: Slide) -> None:
+    def _prediction(self, block: Block, lead: list[str], results: list[Slide]) -> list[Slide]:
+        """Return a slide that asks, and after it those that show what happens."""
         before, question, after = prose.split_at_question(lead[0])
-        ask = Slide("predict", self.heading, text=before, question=question, notes=lead)
-        if prose.count_words(lead[0]) > prose.MOST_WORDS and prose.has_bold(before):
-            ask.text = self._introduce([before], Slide("", ""))
-            ask.notes = [f"{ask.text} {question} {after}", *lead[1:]]
-        ask.code = result.code or given_values(f"{self.setup}\n{block.source}")
+        ask = Slide("predict", self.heading, question=f"{question}\n\n{after}")
+        ask.text = self._introduce([before], ask)
+        ask.notes += [f"{question} {after}", *lead[1:]]
+        if _POINTS_AHEAD.search(lead[0]):  # the output is the data, and the prose will answer
+            ask.output = block.result
+            return [ask]
+        ask.code = results[0].code
+        if not ask.code and _POINTS_AT_CODE.search(lead[0]):
+            ask.code = given_values(f"{self.setup}\n{block.source}")
         if _POINTS_BACK.search(lead[0]):
-            shown = [s.output for step in self.earlier + self.steps for s in step.slides]
-            ask.output = next(filter(None, reversed(shown)), "")
-        ask.question = f"{question}\n\n{after}"
-        result.text = question
-        is_printed = block.kind is Kind.PRINTED
-        self._add(Worth.PRINTED_PREDICTION if is_printed else Worth.PICTURE_PREDICTION, ask, result)
+            ask.output = _last_output(self.earlier + self.steps)
+        results[0].text = question
+        return [ask, *results]
 
     def _add_exercise(self, block: Block) -> None:
         self._place_paragraphs()
@@ -124,7 +138,9 @@ class _SectionOutline:
         lead = self._take_lead(may_ask=False)
         parts = _list_in_parts(block.source) if block.kind is Kind.LIST else [block.source]
         slides = [Slide("display", self.heading, part) for part in parts]
-        slides[0].text = f"{self._introduce(lead, slides[0])}\n\n{parts[0]}"
+        is_large = block.kind is Kind.LIST or block.source.startswith("|")
+        most_words = FEW_WORDS if is_large else prose.MOST_WORDS
+        slides[0].text = f"{self._introduce(lead, slides[0], most_words)}\n\n{parts[0]}"
         if block.kind is Kind.LIST:
             for slide, part in zip(slides, parts, strict=True):
                 slide.notes.append(part)
@@ -142,6 +158,11 @@ class _SectionOutline:
             if prose.has_open_question(earlier) and prose.tells_to_wait(earlier):
                 count = 2
         lead, self.waiting = self.waiting[-count:], self.waiting[:-count]
+        if lead and self.uncaptioned and not self.waiting:
+            # One paragraph both explains the last output and leads to the next block.
+            first, *others = prose.sentences(lead[0])
+            if len(others) >= 2 and not prose.asks(first):
+                self.waiting, lead[0] = [first], " ".join(others)
         self._place_paragraphs()
         return lead
 
@@ -171,9 +192,14 @@ class _SectionOutline:
         return ""
 
 
+def _last_output(steps: list[Step]) -> str:
+    shown = [slide.output for step in steps for slide in step.slides if slide.output]
+    return shown[-1] if shown else ""
+
+
 def _list_in_parts(source: str) -> list[str]:
     """Share a long list's items evenly among as few slides as will hold them."""
     items = [item for item in _LIST_ITEM.split(source) if item]
     count = min(len(items), -(-prose.count_words(source) // LIST_WORDS))
     cuts = [round(part * len(items) / count) for part in range(count + 1)]
-    return ["".join(items[start:end]) for start, end in zip(cuts, cuts[1:], strict=False)]
+    return ["".join(items[start:end]) for start, end in pairwise(cuts)]

@@ -1,14 +1,15 @@
 """Find the sentences of a Markdown paragraph that are worth a slide. The rest is for the notes."""
 
 import re
+from itertools import pairwise
 
-MOST_WORDS = 50  # of a paragraph on a slide
+MOST_WORDS = 55  # of a paragraph on a slide
 CAPTION_WORDS = range(12, 36)  # a caption takes sentences until it is this long
 
 _CODE_OR_MATHS = r"(`+).+?\1|\$.+?\$"
 _UNBROKEN = re.compile(rf'{_CODE_OR_MATHS}|\[.+?\]\(\S+\)|\*\*.+?\*\*|\*.+?\*|".+?"|\(.+?\)', re.S)
 _SENTENCE_END = re.compile(r'(?<!\be\.g)(?<!\bi\.e)[.?!][*")]*\s+(?![a-z])')
-_ASKS = re.compile(r"\?\**$|^(Predict|Guess|Try to guess)\b|\byou expect\b")
+_ASKS = re.compile(r"\?\**$|(^|^Now |[Tt]ry to )([Pp]redict|[Gg]uess)\b|\byou expect\b")
 _TELLS_TO_WAIT = re.compile(r"\b(before you (look|run|read)|work it out|predict|you expect)", re.I)
 _ANSWERS_AT_ONCE = re.compile(r"(Because|Yes|No)\b")
 _LEANS_BACK = re.compile(r"(That|Those|This|These|It|Its|They|Their|So|But|And|Then|Such|Both)\b")
@@ -22,7 +23,7 @@ def sentences(paragraph: str) -> list[str]:
     """Split at full stops, but not within code, maths, a link, emphasis, quotes or brackets."""
     masked = _UNBROKEN.sub(_mask, paragraph)
     cuts = [0, *(end.end() for end in _SENTENCE_END.finditer(masked)), len(paragraph)]
-    parts = (paragraph[start:end].strip() for start, end in zip(cuts, cuts[1:], strict=False))
+    parts = (paragraph[start:end].strip() for start, end in pairwise(cuts))
     return [part for part in parts if part]
 
 
@@ -37,13 +38,11 @@ def asks(sentence: str) -> bool:
 
 
 def has_open_question(paragraph: str) -> bool:
-    """Does it ask something that it does not answer in the next breath?"""
-    parts = sentences(paragraph)
-    following = [*parts[1:], ""]
-    return any(
-        asks(part) and not _ANSWERS_AT_ONCE.match(after)
-        for part, after in zip(parts, following, strict=True)
-    )
+    """Does it ask something that it does not go on to answer, or to answer with a new term?"""
+    if not any(map(asks, sentences(paragraph))):
+        return False
+    after = split_at_question(paragraph)[2]
+    return not (_ANSWERS_AT_ONCE.match(after) or has_bold(after))
 
 
 def tells_to_wait(paragraph: str) -> bool:
@@ -72,17 +71,12 @@ def opening(paragraph: str) -> str:
     return taken
 
 
-def closing(paragraph: str) -> str:
+def closing(paragraph: str, most_words: int = MOST_WORDS) -> str:
     """Return the last sentences, which before an output, a list or a formula introduce it."""
-    taken = ""
-    for part in reversed(sentences(paragraph)):
-        longer = f"{part} {taken}".strip()
-        if taken and count_words(longer) >= CAPTION_WORDS.stop:
-            break
-        taken = longer
-        if count_words(taken) >= CAPTION_WORDS.start and not _LEANS_BACK.match(taken):
-            break
-    return taken
+    parts = sentences(paragraph)
+    while len(parts) > 1 and count_words(" ".join(parts)) > most_words:
+        del parts[0]
+    return " ".join(parts)
 
 
 def has_bold(text: str) -> bool:

@@ -16,6 +16,7 @@ class Slide:
     question: str = ""
     answer: str = ""  # hidden until the next key press
     notes: list[str] = field(default_factory=list)
+    skipped: list[str] = field(default_factory=list)  # what was set aside just before this slide
 
 
 class Worth(IntEnum):

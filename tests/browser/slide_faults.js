@@ -14,7 +14,7 @@
   for (const element of shown) {
     const box = element.getBoundingClientRect();
     const outside = box.left < frame.left || box.right > frame.right || box.top < top || box.bottom > frame.bottom;
-    if (box.width && outside) faults.add("overflows");
+    if (box.width && outside && !slide.querySelector(".scrolling")) faults.add("overflows");
     const clips = getComputedStyle(element).overflowX !== "visible" && !element.matches("input");
     if (clips && element.scrollWidth > element.clientWidth + 1) faults.add("is cut off");
     const size = parseFloat(getComputedStyle(element).fontSize) * element.currentCSSZoom;

@@ -4,6 +4,7 @@ import ast
 import re
 
 MOST_LINES = 6
+MOST_GIVEN_LINES = 10
 _PRINTS_A_LABEL = re.compile(r'print\(\s*f?"')
 
 
@@ -14,7 +15,7 @@ def explaining_code(source: str) -> str:
 
 
 def given_values(source: str) -> str:
-    """Return the assignments of literal texts and dictionaries: the data that a question is about.
+    """Return the assignments of literal texts, dictionaries and arrays: the data that a question is about.
 
     The rest of a cell that draws a picture may hold the answer, for example as a plot's title.
     """
@@ -24,17 +25,20 @@ def given_values(source: str) -> str:
         return ""
     lines = [ast.get_source_segment(source, node) or "" for node in statements if _is_given(node)]
     text = "\n".join(lines)
-    return text if len(text.splitlines()) <= MOST_LINES else ""
+    return text if len(text.splitlines()) <= MOST_GIVEN_LINES else ""
 
 
 def _is_given(statement: ast.stmt) -> bool:
     if not isinstance(statement, ast.Assign | ast.AnnAssign) or statement.value is None:
         return False
+    given, is_array = statement.value, False
+    if isinstance(given, ast.Call) and ast.unparse(given.func) == "np.array" and given.args:
+        given, is_array = given.args[0], True
     try:
-        value = ast.literal_eval(statement.value)
+        value = ast.literal_eval(given)
     except (ValueError, TypeError):
         return False
     if isinstance(value, dict):
         return bool(value) and [] not in value.values()  # empty lists are there to be filled
-    texts = value if isinstance(value, tuple) else (value,)
-    return all(isinstance(text, str) and text for text in texts)
+    texts = value if isinstance(value, tuple | list) else [value]
+    return is_array or (bool(texts) and all(isinstance(text, str) and text for text in texts))

@@ -1,6 +1,6 @@
 // Only the browser knows its fonts, so each slide is fitted when it is shown.
 const TEXT = { largest: 40, largestWithOutput: 34, usual: 28, smallest: 22 }; // pixels
-const ZOOM = { largest: 2.8, readable: 1.4, smallest: 0.5 }; // times an output's size in a notebook
+const ZOOM = { largest: 2.8, readable: 1.4, playable: 1.25, smallest: 0.5 }; // times an output's size in a notebook
 
 function fits(body) {
   const outer = body.getBoundingClientRect();
@@ -9,7 +9,7 @@ function fits(body) {
     return box.top >= outer.top - 1 && box.bottom <= outer.bottom + 1;
   };
   const scrolls = (part) => part.clientWidth && part.scrollWidth > part.clientWidth + 1;
-  const parts = [body, ...body.querySelectorAll(":scope > *, .exhibit div")];
+  const parts = [body, ...body.querySelectorAll(":scope > *, .highlight, [style*=overflow-x]")];
   return [...body.children].every(within) && !parts.some(scrolls);
 }
 
@@ -54,6 +54,11 @@ function fit(slide) {
     const zoom = arrange(body, choice);
     if (zoom > best.zoom * choice.mustGain) best = { zoom, choice };
   }
+  if (slide.matches(".play") && best.zoom < ZOOM.playable) {
+    body.className = "body scrolling";
+    body.style.setProperty("--exhibit", ZOOM.readable);
+    return;
+  }
   arrange(body, best.choice);
   const isBeside = best.choice.style === "beside";
   enlarge(body, "--text", "px", best.choice.text, isBeside ? TEXT.usual : TEXT.largestWithOutput);
@@ -79,7 +84,8 @@ for (const event of ["ready", "slidechanged"]) Reveal.on(event, () => fit(Reveal
 const resized = new ResizeObserver(() =>
   requestAnimationFrame(() => {
     const slide = Reveal.getCurrentSlide();
-    if (slide && !fits(slide.querySelector(".body"))) fit(slide);
+    const body = slide?.querySelector(".body:not(.scrolling)");
+    if (body && !fits(body)) fit(slide);
   }),
 );
 for (const exhibit of document.querySelectorAll(".play .exhibit")) {

@@ -100,7 +100,8 @@ def _prose_blocks(text: str) -> Iterator[Block]:
     for token in markdown().parse(text):
         if token.level == 0 and token.map and token.type != "hr":
             source = "\n".join(lines[slice(*token.map)]).strip()
-            yield Block(_KINDS.get(token.type, Kind.DISPLAY), source)
+            kind = _KINDS.get(token.type, Kind.DISPLAY)
+            yield Block(kind, source.replace("\n", " ") if kind is Kind.PARAGRAPH else source)
 
 
 def _code_block(cell: NotebookNode) -> Block:

@@ -13,6 +13,7 @@ LEFT_OUT = ("drills", "further reading")
 SUMMARY = "summary"
 LIST_WORDS = 75  # on one slide
 FEW_WORDS = 30  # over a plot, a table or a list, which needs the room
+DEFINING_CAPTION_WORDS = 42  # a caption runs on this far to name what the output showed
 # Advice to someone who reads alone: where to pause, what to read first, where a term is defined.
 _FOR_A_READER = re.compile(r"glossary\.md\)|^> \*\*End of the \w+ sitting|starting here")
 _LIST_ITEM = re.compile(r"^(?=[-*+] |\d+[.)] )", re.M)
@@ -20,7 +21,10 @@ _EXERCISE_NUMBER = re.compile(r"^\*\*\d+\.\*\*\s*")
 _ABOUT_THE_PAGE = re.compile(r" ?On a narrow screen[^.]*\.")
 # How a question says where its data is: in the last output, in the next, or in the code.
 _POINTS_BACK = re.compile(r"\babove\b")
-_POINTS_AHEAD = re.compile(r"\b(With the \w+ below|From (their|these)|These are|Here is every)\b")
+_MAY_POINT_BACK = re.compile(r"\b(here|this)\b")
+_POINTS_AHEAD = re.compile(
+    r"\b(With the \w+ below|From (their|these)|These are|Here is every|Look (at|for)|by eye)\b"
+)
 _POINTS_AT_CODE = re.compile(r"\b(this|these|here|our)\b", re.I)
 
 
@@ -72,7 +76,14 @@ class _SectionOutline:
             else:
                 self._add_display(block)
         self._place_paragraphs()
-        if self.steps and not self.is_summary:
+        if len(self.steps) > 1 and self.steps[0].worth is Worth.REMARK:
+            remark = self.steps.pop(0)  # it sets the scene for the next step, and goes with it
+            self.steps[0].slides[:0] = remark.slides
+        for step in self.steps:
+            shown = " ".join(f"{slide.text} {slide.answer}" for slide in step.slides)
+            if prose.has_bold(shown) and step.worth is not Worth.FURTHER_EXERCISE:
+                step.worth = max(step.worth, Worth.DEFINITION)
+        if self.steps:
             best = max(self.steps, key=lambda step: step.worth)
             best.worth = max(best.worth, Worth.DEFINITION)  # so that no section is lost
         return self.steps
@@ -117,14 +128,16 @@ class _SectionOutline:
         ask = Slide("predict", self.heading, question=f"{question}\n\n{after}")
         ask.text = self._introduce([before], ask)
         ask.notes += [f"{question} {after}", *lead[1:]]
-        if _POINTS_AHEAD.search(lead[0]):  # the output is the data, and the prose will answer
-            ask.output = block.result
+        if _POINTS_AHEAD.search(lead[0]) and len(results) == 1:
+            ask.output = block.result  # it is the data, and the next paragraph will answer
             return [ask]
         ask.code = results[0].code
         if not ask.code and _POINTS_AT_CODE.search(lead[0]):
             ask.code = given_values(f"{self.setup}\n{block.source}")
         if _POINTS_BACK.search(lead[0]):
             ask.output = _last_output(self.earlier + self.steps)
+        elif _MAY_POINT_BACK.search(question) and not ask.code:
+            ask.output = _last_output(self.steps)
         results[0].text = question
         return [ask, *results]
 
@@ -169,9 +182,10 @@ class _SectionOutline:
     def _place_paragraphs(self) -> None:
         """Each goes to the notes of the slide before it, unless it is worth a slide of its own."""
         for paragraph in self.waiting:
-            if self.uncaptioned:
+            # A paragraph that opens in bold starts a new point.
+            if self.uncaptioned and not paragraph.startswith("**"):
                 paragraph = self._caption(self.uncaptioned, paragraph)
-                self.uncaptioned = None
+            self.uncaptioned = None
             if prose.has_bold(paragraph):
                 self._add_idea(Worth.DEFINITION, paragraph)
             elif paragraph and not self.steps:
@@ -183,7 +197,9 @@ class _SectionOutline:
 
     def _caption(self, slide: Slide, paragraph: str) -> str:
         """Put the paragraph's opening under an output. Returns what is still to be placed."""
-        slide.answer = prose.opening(paragraph)
+        definition = prose.through_last_bold(paragraph)
+        is_short = prose.count_words(definition) <= DEFINING_CAPTION_WORDS
+        slide.answer = max(prose.opening(paragraph), definition if is_short else "", key=len)
         rest = paragraph.removeprefix(slide.answer).strip()
         if prose.has_bold(rest):
             slide.notes.append(slide.answer)

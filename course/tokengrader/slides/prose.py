@@ -9,7 +9,9 @@ CAPTION_WORDS = range(12, 36)  # a caption takes sentences until it is this long
 _CODE_OR_MATHS = r"(`+).+?\1|\$.+?\$"
 _UNBROKEN = re.compile(rf'{_CODE_OR_MATHS}|\[.+?\]\(\S+\)|\*\*.+?\*\*|\*.+?\*|".+?"|\(.+?\)', re.S)
 _SENTENCE_END = re.compile(r'(?<!\be\.g)(?<!\bi\.e)[.?!][*")]*\s+(?![a-z])')
-_ASKS = re.compile(r"\?\**$|(^|^Now |[Tt]ry to )([Pp]redict|[Gg]uess)\b|\byou expect\b")
+_ASKS = re.compile(
+    r"\?\**$|(^|^Now |[Tt]ry to |look, |, and )([Pp]redict|[Gg]uess)\b|\byou expect\b"
+)
 _TELLS_TO_WAIT = re.compile(r"\b(before you (look|run|read)|work it out|predict|you expect)", re.I)
 _ANSWERS_AT_ONCE = re.compile(r"(Because|Yes|No)\b")
 _LEANS_BACK = re.compile(r"(That|Those|This|These|It|Its|They|Their|So|But|And|Then|Such|Both)\b")
@@ -69,6 +71,13 @@ def opening(paragraph: str) -> str:
         if count_words(taken) >= CAPTION_WORDS.start:
             break
     return taken
+
+
+def through_last_bold(paragraph: str) -> str:
+    parts = sentences(paragraph)
+    while parts and not has_bold(parts[-1]):
+        parts.pop()
+    return " ".join(parts)
 
 
 def closing(paragraph: str, most_words: int = MOST_WORDS) -> str:

@@ -15,6 +15,7 @@ EVERY_SLIDE = f"""() => Reveal.getSlides().flatMap((_, number) => {{
     Reveal.slide(number, 0, -1);
     return ({FAULTS})();
 }})"""
+IS_SEEN = "element => element.checkVisibility({ opacityProperty: true })"
 ALL_STARTED = """() => Reveal.isReady()
     && [...document.querySelectorAll(".tokencourse-play:has(script)")].every(e => e.shadowRoot)"""
 
@@ -52,9 +53,9 @@ def test_a_lecturer_with_a_clicker(browser, tmp_path):
 
         go_to("predict")
         output = page.locator("section.predict + section .exhibit").first
-        expect(output).not_to_be_in_viewport()
+        assert not output.evaluate(IS_SEEN)
         page.keyboard.press("PageDown")
-        expect(output).to_be_in_viewport()
+        assert output.evaluate(IS_SEEN)
 
         go_to("exercise")
         expect(page.locator(".present .answer")).to_be_hidden()

@@ -19,6 +19,7 @@ from tokengrader.cli import (
 from tokengrader.startup import restart_in_utf8_mode, start_quickly
 
 app = new_app("Release, grade and check the tokenization course. Run it in the course folder.")
+teaching: list[Callable[..., None]] = [slides.slides]
 groups: dict[str, list[Callable[..., None]]] = {
     "Prepare": [
         releasing.init,
@@ -28,7 +29,7 @@ groups: dict[str, list[Callable[..., None]]] = {
         gradescope.gradescope,
         upkeep.upgrade,
     ],
-    "Teach": [slides.slides],
+    "Teach": teaching,
     "Grade": [lms.collect, grading.grade, reporting.report, upkeep.similar],
     "Hand back": [lms.export, marking.feedback],
     "Learn and try": [learning.check, learning.answer, demo.demo],

@@ -34,7 +34,7 @@ def plan(steps: list[Step]) -> Lecture:
     """
     total = sum(minutes(slide) for step in steps for slide in step.slides)
     aside = set()
-    for step in sorted(steps[::-1], key=lambda step: step.worth):
+    for step in sorted(steps, key=lambda step: (step.worth, -steps.index(step))):
         if total <= MINUTES:
             break
         aside.add(step)

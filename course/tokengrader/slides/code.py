@@ -15,7 +15,7 @@ def explaining_code(source: str) -> str:
 
 
 def given_values(source: str) -> str:
-    """Return the assignments of literal texts, dictionaries and arrays: the data that a question is about.
+    """Return a question's data: the assignments of literal texts, dictionaries and arrays.
 
     The rest of a cell that draws a picture may hold the answer, for example as a plot's title.
     """

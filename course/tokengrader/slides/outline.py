@@ -21,7 +21,7 @@ _EXERCISE_NUMBER = re.compile(r"^\*\*\d+\.\*\*\s*")
 _ABOUT_THE_PAGE = re.compile(r" ?On a narrow screen[^.]*\.")
 # How a question says where its data is: in the last output, in the next, or in the code.
 _POINTS_BACK = re.compile(r"\babove\b")
-_MAY_POINT_BACK = re.compile(r"\b(here|this)\b")
+_MAY_POINT_BACK = re.compile(r"^And\b|\b(here|this)\b")
 _POINTS_AHEAD = re.compile(
     r"\b(With the \w+ below|From (their|these)|These are|Here is every|Look (at|for)|by eye)\b"
 )

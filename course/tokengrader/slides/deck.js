@@ -27,10 +27,10 @@ function enlarge(body, name, unit, low, high) {
   return low;
 }
 
-function arrange(body, { style, text }) {
+function arrange(body, { style, text, largest = ZOOM.largest }) {
   body.className = `body ${style}`;
   body.style.setProperty("--text", `${text}px`);
-  return enlarge(body, "--exhibit", "", ZOOM.smallest, ZOOM.largest);
+  return enlarge(body, "--exhibit", "", ZOOM.smallest, largest);
 }
 
 function fit(slide) {
@@ -45,7 +45,7 @@ function fit(slide) {
     { style: "beside", text: TEXT.usual - 2, mustGain: 1.15 },
     { style: "", text: TEXT.smallest, mustGain: 1.1 },
     { style: "beside", text: TEXT.smallest, mustGain: 1.1 },
-    { style: "wrapped", text: TEXT.usual - 2, mustGain: 1.1 },
+    { style: "wrapped", text: TEXT.usual - 2, mustGain: 1.1, largest: 1.6 },
   ];
   const isPicture = body.querySelector(".exhibit img");
   let best = { zoom: 0 };

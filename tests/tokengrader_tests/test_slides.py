@@ -62,8 +62,10 @@ def test_drills_are_left_out(tmp_path):
 
 
 def test_a_long_lesson_fits_and_loses_no_slide(tmp_path):
-    section = ["## Part\n\nWhat is the sum?", printing("1 + 1", "2"), "It is two."]
-    steps = steps_of(tmp_path, *section * 60, "## Summary\n\n- We can add.")
+    cells = []
+    for _ in range(60):
+        cells += ["## Part\n\nWhat is the sum?", printing("1 + 1", "2"), "It is two."]
+    steps = steps_of(tmp_path, *cells, "## Summary\n\n- We can add.")
     lecture = budget.plan(steps)
     assert budget.MINUTES - 2 < lecture.minutes <= budget.MINUTES
     assert len(lecture.main + lecture.spare) == 1 + 2 * 60 + 1

@@ -13,6 +13,7 @@ from tokengrader.cli import (
     marking,
     releasing,
     reporting,
+    slides,
     teaching,
     upkeep,
 )
@@ -28,7 +29,7 @@ groups: dict[str, list[Callable[..., None]]] = {
         gradescope.gradescope,
         upkeep.upgrade,
     ],
-    "Teach": [teaching.quiz, teaching.excerpt],
+    "Teach": [slides.slides, teaching.quiz, teaching.excerpt],
     "Grade": [lms.collect, grading.grade, reporting.report, upkeep.similar],
     "Hand back": [lms.export, marking.feedback],
     "Learn and try": [learning.check, learning.answer, demo.demo],

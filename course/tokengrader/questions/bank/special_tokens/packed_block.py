@@ -11,9 +11,9 @@ end token 2 after it. They are joined, and split into blocks of {size}. What is 
 
 
 def draw(random: Random) -> Draw:
-    ids = iter(random.sample(range(10, 100), 17))
-    documents = [[next(ids) for _ in range(length)] for length in random.choices(range(2, 6), k=3)]
-    size = random.choice([4, 5, 6])
+    ids = iter(random.sample(range(10, 100), 21))
+    documents = [[next(ids) for _ in range(length)] for length in random.choices(range(1, 8), k=3)]
+    size = random.choice([4, 5])
     given = {"documents": documents, "size": size, "start": 1, "end": 2}
     blocks = PACK_DOCUMENTS.reference(*given.values())
     require(len(blocks) >= 4 and 11 <= sum(map(len, documents)) <= 13)
@@ -23,7 +23,6 @@ def draw(random: Random) -> Draw:
         given,
         Slip("Each document also gets a start token.", start=-1),
         Slip("Each document also gets an end token.", end=-1),
-        Slip("The start token is 1, and the end token is 2.", start=2, end=1),
         Slip("The second document has its own start token.", documents=[first + second, third]),
         part=lambda found: found[2],
     )

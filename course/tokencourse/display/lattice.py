@@ -52,7 +52,7 @@ def show_lattice(
     if not 0 < len(text) <= _LONGEST_TEXT:
         raise ValueError(f"a lattice is drawn for 1 to {_LONGEST_TEXT} characters, not {len(text)}")
     if "".join(path) != text or not all(piece in values for piece in path):
-        raise ValueError(f"the path {list(path)} is not a cut of {text!r} into the given pieces")
+        raise ValueError(f"the path {list(path)} does not spell {text!r} in the given pieces")
     if nodes is not None and len(nodes) != len(text) + 1:
         raise ValueError(f"{text!r} has {len(text) + 1} nodes, but got {len(nodes)} values")
 

@@ -7,22 +7,20 @@ from html import escape
 from typing import TYPE_CHECKING
 
 from tokencourse.display.figures import COLOURS, Picture, course_style, finish, new_panels
+from tokencourse.display.lookup import fetched_rows, first_numbers, heading, step, table_rows
 from tokencourse.display.markup import BLUE, BOXES, GREY, ORANGE, View, box, counted, styled
 from tokencourse.display.spelling import Piece, visible
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
 
-_SHOWN_NUMBERS = 4
 _ROW = "display:flex;align-items:center"
-_LABEL = "width:5em;flex-shrink:0;font-weight:bold"
-_COLUMN_EMS = 5
 
 
 def show_pipeline(
     text: str, pieces: Sequence[Piece], ids: Sequence[int], vectors: ArrayLike
 ) -> View:
-    """A short text on top and, in a column for each token, its id and the start of its vector."""
+    """A short text, its tokens and ids, the rows of the table that they pick, and its vectors."""
     import numpy as np
 
     rows = np.asarray(vectors, dtype=float)
@@ -31,42 +29,26 @@ def show_pipeline(
             f"each token needs one id and one vector, but got {counted(len(pieces), 'piece')}, "
             f"{counted(len(ids), 'id')} and vectors of shape {rows.shape}"
         )
-    more = ["…"] * (rows.shape[1] > _SHOWN_NUMBERS)
-    starts = [[f"{number:+.2f}" for number in row[:_SHOWN_NUMBERS]] + more for row in rows]
+    starts = [first_numbers(row) for row in rows]
     tints = [(BLUE, ORANGE)[at % 2] for at in range(len(pieces))]
     html = [
-        _stage("text", [escape(text)], span=len(pieces)),
-        _step(["↓"], "cut the text into tokens", span=len(pieces)),
-        _stage("tokens", list(map(box, pieces, tints))),
-        _step(["↓"] * len(pieces), "find each one in the vocabulary"),
-        _stage("ids", list(map(box, map(str, ids), tints))),
-        _step(["↓"] * len(pieces), "take that row of the table"),
-        _stage("vectors", list(map(_vector, starts, tints))),
+        heading("text"),
+        styled("div", BOXES, escape(text)),
+        step("the tokenizer splits it, and gives each token's id"),
+        heading("tokens and ids"),
+        styled("div", BOXES, "".join(map(box, pieces, tints, map(str, ids)))),
+        step("each id picks a row"),
+        heading("the model's table"),
+        table_rows(ids, pieces, starts),
+        step("the rows, in the order of the text"),
+        heading("vectors"),
+        fetched_rows(ids, pieces, starts),
     ]
     lines = [
-        f"{visible(piece)} → {id_} → {' '.join(start)}"
+        f"{visible(piece)} → {id_} → {start}"
         for piece, id_, start in zip(pieces, ids, starts, strict=True)
     ]
     return View(styled("div", "overflow-x:auto", "".join(html)), "\n".join([text, *lines]))
-
-
-def _columns(cells: Sequence[str], span: int) -> str:
-    style = f"width:{_COLUMN_EMS * span}em;flex-shrink:0;text-align:center;{BOXES}"
-    return "".join(styled("div", style, cell) for cell in cells)
-
-
-def _stage(name: str, cells: Sequence[str], span: int = 1) -> str:
-    return styled("div", _ROW, styled("div", _LABEL, name) + _columns(cells, span))
-
-
-def _step(arrows: Sequence[str], action: str, span: int = 1) -> str:
-    note = styled("div", "font-style:italic;padding-left:1em", action)
-    return styled("div", _ROW, styled("div", _LABEL, "") + _columns(arrows, span) + note)
-
-
-def _vector(numbers: Sequence[str], tint: str) -> str:
-    style = f"display:inline-block;padding:0 3px;border:1px solid gray;background:{tint}"
-    return styled("span", style, "<br>".join(numbers))
 
 
 def show_utf8(text: str) -> View:
@@ -97,9 +79,9 @@ def _byte(byte: int) -> str:
 
 
 def attention_grids(cuts: Mapping[str, Sequence[Piece]], *, title: str, alt: str) -> Picture:
-    """For each cut of a short text, a square for every pair of tokens, all at the same scale."""
+    """For each segmentation of a short text, a square for every pair of tokens, at one scale."""
     if not cuts or not all(cuts.values()):
-        raise ValueError("there is nothing to draw: give at least one cut, and no empty one")
+        raise ValueError("there is nothing to draw: give one or more rows, and no empty one")
     names = [
         f"{name}: {counted(len(cut), 'token')}, {counted(len(cut) ** 2, 'score')}"
         for name, cut in cuts.items()

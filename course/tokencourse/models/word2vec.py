@@ -28,11 +28,12 @@ class Company(NamedTuple):
 
 
 class Training(NamedTuple):
-    """The input table before and after, and the mean loss of a pair as each round began."""
+    """The input table before and after, a pair's mean loss in each round, and the output table."""
 
     start: Table
     table: Table
     losses: list[float]
+    outputs: Table
 
 
 def count_company(text: Sequence[str], *, vocab_size: int, window: int) -> Company:
@@ -72,7 +73,7 @@ def train_word2vec(
         rate = _RATE * (1 - done / rounds)
         inputs.descend(for_inputs, rate)
         outputs.descend(for_outputs, rate)
-    return Training(start, inputs.table, losses)
+    return Training(start, inputs.table, losses, outputs.table)
 
 
 class _Learner:

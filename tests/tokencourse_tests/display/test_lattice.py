@@ -25,8 +25,8 @@ def test_the_picture_shows_the_path_and_nodes_that_it_is_given():
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"path": ["ab"]}, "not a cut"),
-        ({"path": ["a", "ba"]}, "not a cut"),
+        ({"path": ["ab"]}, "does not spell"),
+        ({"path": ["a", "ba"]}, "does not spell"),
         ({"nodes": [0.0]}, "has 4 nodes"),
         ({"text": "", "path": []}, "1 to 12"),
         ({"text": "a" * 13, "path": ["a"] * 13}, "1 to 12"),

@@ -17,9 +17,9 @@ def test_pipeline_follows_each_token_to_the_start_of_its_vector():
 
 
 def test_pipeline_escapes_its_text_and_shows_a_short_vector_whole():
-    view = show_pipeline("<i>", ["<i>"], [0], [[1, 2]])
-    assert "<i>" not in view.html
-    assert view.html.count("&lt;i&gt;") == 2
+    view = show_pipeline("<b>", ["<b>"], [0], [[1, 2]])
+    assert "<b>" not in view.html
+    assert view.html.count("&lt;b&gt;") == 4  # the text, the token, the table and the vector
     assert "…" not in view.html
 
 

@@ -24,17 +24,20 @@ def first_numbers(vector: Iterable[float]) -> str:
     return f"{shown} …" if len(numbers) > _SHOWN_NUMBERS else shown
 
 
-def table_rows(ids: Sequence[int], pieces: Sequence[Piece], vectors: Sequence[str]) -> str:
-    """The rows that `ids` pick, where they stand in the table. Dots stand for all the others."""
+def table_rows(
+    ids: Sequence[int], pieces: Sequence[Piece], vectors: Sequence[str], size: int | None = None
+) -> str:
+    """The rows that `ids` pick, in a table of `size` rows. Dots stand for all the others."""
+    gap = styled("div", "padding-left:11em;line-height:1.1", "⋮")
     lines, following = [], 0
-    for id_, (piece, numbers) in sorted(
-        dict(zip(ids, zip(pieces, vectors, strict=True), strict=True)).items()
-    ):
+    for id_ in sorted(set(ids)):
         if id_ != following:
-            lines.append(styled("div", "padding-left:11em;line-height:1.1", "⋮"))
-        lines.append(_vector_line(id_, piece, numbers, GREY))
+            lines.append(gap)
+        at = list(ids).index(id_)
+        lines.append(_vector_line(id_, pieces[at], vectors[at], GREY))
         following = id_ + 1
-    lines.append(styled("div", "padding-left:11em;line-height:1.1", "⋮"))
+    if following != size:
+        lines.append(gap)
     return styled("div", "display:table;border:2px solid gray;padding:0 4px", "".join(lines))
 
 
@@ -79,7 +82,7 @@ def show_lookup(table: ArrayLike, pieces: Sequence[Piece], batch: Sequence[Seque
         styled("div", f"display:table;border:1px solid gray;{_NUMBERS}", id_lines),
         step("each id picks a row"),
         heading(f"table, of shape {rows.shape}"),
-        table_rows(*described(every_id)),
+        table_rows(*described(every_id), size=len(rows)),
         step("a copy of the row takes the id's place"),
         heading(result),
         *(fetched_rows(*described(ids)) for ids in batch),

@@ -119,7 +119,7 @@ def show_matches(tokens: Sequence[str], vocabulary: Collection[str]) -> View:
         ends = range(start + 1, len(word) + 1)
         fits = [word[start:end] for end in ends if mark + word[start:end] in vocabulary]
         name = f"{mark} pieces" if mark else "first pieces"
-        rows = []
+        rows: list[str] = []
         for part in fits:
             look = _CHOSEN if mark + part == token else _PLAIN
             boxes = _space(start * column) + _box(part, len(part) * column, look)

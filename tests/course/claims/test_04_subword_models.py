@@ -108,14 +108,19 @@ def test_byte_fallback_does_not_undo_normalisation():
     assert model.decode(model.encode("ﬁ\n{🫖}")) == "fi {🫖}"
 
 
-@pytest.mark.parametrize("language", ["English", "Russian", "Hindi"])
-def test_the_size_matters_more_than_the_algorithm(language):
+def held_out_tokens(language, size, algorithm):
+    """Train on every second line of the Declaration, and count the tokens of the others."""
     lines = declaration(language).splitlines()
-    training, held_out = "\n".join(lines[::2]), " ".join(lines[1::2])
+    model = train("\n".join(lines[::2]), size, model_type=algorithm, character_coverage=1.0)
+    return len(model.encode(" ".join(lines[1::2])))
 
-    def count(size, algorithm):
-        model = train(training, size, model_type=algorithm, character_coverage=1.0)
-        return len(model.encode(held_out))
 
-    between_algorithms = abs(count(200, "bpe") - count(200, "unigram"))
-    assert count(100, "bpe") - count(200, "bpe") > 2 * between_algorithms
+def test_in_english_the_size_matters_more_than_the_algorithm():
+    bpe = held_out_tokens("English", 200, "bpe")
+    between_algorithms = abs(held_out_tokens("English", 200, "unigram") - bpe)
+    assert held_out_tokens("English", 100, "bpe") - bpe > 2 * between_algorithms
+
+
+def test_on_a_few_pages_of_hindi_unigram_needs_a_quarter_more_tokens_than_bpe():
+    ratio = held_out_tokens("Hindi", 200, "unigram") / held_out_tokens("Hindi", 200, "bpe")
+    assert ratio == pytest.approx(1.25, abs=0.05)

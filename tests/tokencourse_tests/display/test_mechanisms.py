@@ -73,6 +73,11 @@ def test_a_repeated_id_is_one_row_of_the_table_and_two_of_the_result():
     assert view.html.count("+0.00 +3.00") == 1 + 2
 
 
+@pytest.mark.parametrize(("ids", "gaps"), [([0, 1, 2], 0), ([2, 0], 1), ([1], 2)])
+def test_dots_stand_only_where_rows_are_left_out(ids, gaps):
+    assert show_lookup(TABLE, "abc", [ids]).html.count("⋮") == gaps
+
+
 def test_a_one_hot_product_sums_to_the_chosen_row():
     lines = show_one_hot(TABLE, "abc", 2).text.splitlines()
     assert lines[1] == "b: 0 × +2.00 -1.00 = +0.00 +0.00"

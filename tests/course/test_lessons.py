@@ -54,7 +54,8 @@ def test_needs_no_staff_code_and_defines_no_exercise(chapter):
 @every_chapter
 def test_runs_clean_and_gives_its_committed_outputs(chapter, tmp_path):
     for item in MANIFEST.values():  # now, so that no progress bar is among the outputs
-        if not item.on_request or item.lesson == chapter:
+        # A later lesson may have an optional cell that uses what an earlier one fetched.
+        if not item.on_request or (item.lesson and item.lesson <= chapter):
             fetch(item.name)
     committed = read_lesson(chapter)
     fresh = copy.deepcopy(committed)

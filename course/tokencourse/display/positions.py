@@ -77,7 +77,7 @@ def show_head_split(tokens: Sequence[str], *, head: int, heads: int = 12) -> Pic
         for axis in (top.yaxis, left.yaxis, right.xaxis):
             axis.set_ticks(range(count), tokens, parse_math=False)
     alt = (
-        f"Each token's row is cut into {heads} queries, {heads} keys and {heads} values. One of "
+        f"Each token's row is split into {heads} queries, {heads} keys and {heads} values. One of "
         "each is kept, giving a row for each token. Swapping the axes gives a row of queries, a "
         "row of keys and a row of values."
     )

@@ -5,7 +5,14 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import ArrayLike
 
-from tokencourse.display.figures import COLOURS, Picture, course_style, finish, new_figure
+from tokencourse.display.figures import (
+    COLOURS,
+    Picture,
+    course_style,
+    finish,
+    new_figure,
+    new_panels,
+)
 from tokencourse.display.markup import BLUE, BOXES, ORANGE, View, box, styled
 from tokencourse.display.spelling import visible
 
@@ -24,6 +31,32 @@ def _percent(probability: float) -> str:
     if 0 < probability < 0.01:
         return "<1%"
     return ">99%" if 0.99 < probability < 1 else f"{probability:.0%}"
+
+
+def mask_effect(
+    pieces: Sequence[bytes], before: ArrayLike, after: ArrayLike, *, title: str, alt: str
+) -> Picture:
+    """Draw the likeliest pieces' probabilities without a mask, and with it."""
+    free, masked = np.asarray(before), np.asarray(after)
+    shown = list(dict.fromkeys([*np.argsort(-free)[:4], *np.argsort(-masked)[:2]]))
+    figure, panels = new_panels(
+        ["no mask", "with the mask"],
+        title=title,
+        xlabel="Probability",
+        ylabel="Next token",
+        size=(5.2, 2.9),
+    )
+    with course_style():
+        for axes, values in zip(panels, (free, masked), strict=True):
+            colours = [COLOURS[0] if masked[id_] else "silver" for id_ in shown]
+            bars = axes.barh(range(len(shown)), values[shown], color=colours)
+            labels = [_percent(p) if p else "forbidden" for p in values[shown]]
+            axes.bar_label(bars, labels, padding=3)
+            axes.set(xlim=(0, 1.4), xticks=[], ylim=(len(shown) - 0.5, -0.5))
+            axes.grid(visible=False)
+        names = [visible(pieces[id_]) for id_ in shown]
+        panels[0].set_yticks(range(len(shown)), names, parse_math=False)
+    return finish(figure, alt=alt)
 
 
 def automaton_chain(

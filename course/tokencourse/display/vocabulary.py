@@ -11,20 +11,27 @@ from tokencourse.display.figures import COLOURS, Picture, course_style, finish, 
 def merge_tree(
     merges: Sequence[tuple[str, str]], counts: Mapping[str, int], *, title: str, alt: str
 ) -> Picture:
-    """Draw each merged piece above its two parts, with its count. A leaf gets a filled box."""
+    """Draw each merged piece below its two parts, with its count. A leaf gets a filled box."""
+    from matplotlib.patches import FancyArrowPatch
+
     if not merges:
         raise ValueError("there is no merge to draw")
     made = {left + right: (left, right) for left, right in merges}
     parts = dict.fromkeys(part for pair in merges for part in pair)
     places = {part: (float(x), 0) for x, part in enumerate(p for p in parts if p not in made)}
     figure, axes = new_figure(
-        title=title, xlabel="A piece, and its uses. Filled boxes are leaves.", ylabel="Depth"
+        title=title,
+        xlabel="A piece, and its uses. Nothing grows from a leaf (filled).",
+        ylabel="Steps from the single letters",
+        size=(5.2, 3.4),
     )
     with course_style():
         for piece, pair in made.items():
             xs, ys = zip(*(places[part] for part in pair), strict=True)
             places[piece] = x, y = sum(xs) / 2, max(ys) + 1
-            axes.plot([xs[0], x, xs[1]], [ys[0], y, ys[1]], color="grey", linewidth=1)
+            for part in pair:
+                arrow = {"arrowstyle": "-|>", "color": "grey", "shrinkA": 10, "shrinkB": 11}
+                axes.add_patch(FancyArrowPatch(places[part], (x, y), mutation_scale=12, **arrow))  # type: ignore[arg-type]
         for piece, place in places.items():
             label = f"{piece}: {counts.get(piece, 0)}" if piece in made else piece
             fill, ink = ("white", "black") if piece in parts else (COLOURS[0], "white")
@@ -34,7 +41,8 @@ def merge_tree(
             )
         axes.set_xticks([])
         axes.locator_params(axis="y", integer=True)
-        axes.margins(0.08, 0.12)
+        xs, ys = zip(*places.values(), strict=True)
+        axes.set(xlim=(-0.6, max(xs) + 0.6), ylim=(max(ys) + 0.4, -0.4))
         axes.grid(visible=False)
     return finish(figure, alt=alt)
 

@@ -18,3 +18,11 @@ def test_a_token_spans_one_step_for_each_byte(monkeypatch):
 def test_a_token_must_fit_in_the_chain():
     with pytest.raises(ValueError, match="b'bcd' does not fit"):
         prediction.automaton_chain("abc", [(b"bcd", 1)], title="t", alt="a")
+
+
+def test_a_masked_piece_is_called_forbidden_and_the_winner_is_shown(monkeypatch):
+    monkeypatch.setattr(prediction, "finish", lambda figure, alt: figure.axes)
+    pieces = [bytes([letter]) for letter in b"abcdef"]
+    before, after = [0.4, 0.3, 0.15, 0.1, 0.04, 0.01], [0, 0, 0, 0, 0.8, 0.2]
+    _, masked = prediction.mask_effect(pieces, before, after, title="t", alt="a")
+    assert [text.get_text() for text in masked.texts] == ["forbidden"] * 4 + ["80%", "20%"]

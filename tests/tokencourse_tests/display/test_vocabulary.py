@@ -9,11 +9,12 @@ def axes_in_place_of_a_picture(monkeypatch):
     monkeypatch.setattr(vocabulary, "finish", lambda figure, alt: figure.axes[0])
 
 
-def test_a_piece_stands_above_its_parts_and_only_leaves_are_filled():
+def test_a_piece_hangs_below_its_parts_and_only_leaves_are_filled():
     merges = [("t", "h"), ("th", "e"), ("o", "f")]
     axes = vocabulary.merge_tree(merges, {"the": 4, "of": 2}, title="t", alt="a")
     depths = {text.get_text(): text.get_position()[1] for text in axes.texts}
     assert depths == dict.fromkeys("theof", 0) | {"th: 0": 1, "the: 4": 2, "of: 2": 1}
+    assert axes.yaxis_inverted()
     fills = {t.get_text(): to_hex(t.get_bbox_patch().get_facecolor()) for t in axes.texts}
     assert [label for label, fill in fills.items() if fill == COLOURS[0]] == ["the: 4", "of: 2"]
 

@@ -8,6 +8,7 @@ import pandas as pd
 
 from tokencourse.display.figures import Picture, course_style, finish, new_figure
 from tokencourse.display.plots import bar_plot
+from tokengrader.report.ranking import rankings
 from tokengrader.report.summary import Scores
 from tokengrader.results.scores import ScoredSubmission
 
@@ -55,12 +56,10 @@ def hardest_first(difficulty: pd.DataFrame, graded: Sequence[ScoredSubmission] =
 
 def spreads(graded: Sequence[ScoredSubmission]) -> list[Picture]:
     """Return a histogram of each number that an exercise measured."""
-    found = defaultdict(list)
-    verdicts = (mark.verdict for each in graded for mark in each.state.record.marks)
-    for verdict in filter(None, verdicts):
-        for name, value in verdict.measures.items():
-            found[verdict.exercise, name].append(value)
-    return [_spread(*key, values, len(graded)) for key, values in found.items()]
+    return [
+        _spread(*key, [place.value for place in places], len(graded))
+        for key, places in rankings(graded).items()
+    ]
 
 
 def _spread(exercise: str, name: str, values: list[float], students: int) -> Picture:
@@ -70,7 +69,7 @@ def _spread(exercise: str, name: str, values: list[float], students: int) -> Pic
     )
     # One wild result would squeeze the rest of the class into a single bar.
     low, high = np.percentile(values, [5, 95], method="nearest")
-    xlabel = f"{name}. The outer 5% join the end bars"
+    xlabel = f"{name}.\nThe outer 5% join the end bars"
     figure, axes = new_figure(title=title, xlabel=xlabel, ylabel="Students", size=(6.4, 3))
     with course_style():
         axes.hist(np.clip(values, low, high), bins=30, rwidth=0.9)

@@ -8,7 +8,7 @@ from tokencourse.files import write_atomically
 from tokengrader.feedback.parts import Part, graded_cells, parts_of
 from tokengrader.notebooks.master import exercise_of
 from tokengrader.pages import render
-from tokengrader.report import charts, summary
+from tokengrader.report import charts, ranking, summary
 from tokengrader.results.assignments import AssignmentResults
 from tokengrader.results.scores import ScoredSubmission
 from tokengrader.similar.matching import similar_work
@@ -34,6 +34,7 @@ def write_report(course: Course, results: AssignmentResults, output: Path) -> No
         distribution=charts.distribution(scores) if graded else None,
         hardest=charts.hardest_first(difficulty, graded) if has_shares else None,
         spreads=charts.spreads(graded),
+        rankings=ranking.rankings(graded),
         exercises=list(difficulty.itertuples()),
         mistakes=summary.mistakes(results),
         numbers={submission: number for number, submission in enumerate(graded, start=1)},

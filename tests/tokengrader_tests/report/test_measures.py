@@ -15,7 +15,7 @@ def build_tokenizer(texts, size):
 """
 
 
-def test_the_report_draws_the_spread_of_what_the_judge_measured(tmp_path):
+def test_the_report_draws_and_ranks_what_the_judge_measured(tmp_path):
     course = copy_course(tmp_path, [CHAPTER])
 
     def keep_the_capstone(notebook):
@@ -26,6 +26,7 @@ def test_the_report_draws_the_spread_of_what_the_judge_measured(tmp_path):
     master = course.master(CHAPTER)
     hand_in(course, "blank", Draft(master), assignment=CHAPTER)
     hand_in(course, "designed", Draft(master).solve("build_tokenizer"), assignment=CHAPTER)
+    hand_in(course, "equal", Draft(master).solve("build_tokenizer"), assignment=CHAPTER)
     hand_in(course, "bytes", Draft(master).write("build_tokenizer", BYTES_ONLY), assignment=CHAPTER)
     run(course.root, "tokengrader", "grade", CHAPTER, "--jobs=1")
     run(course.root, "tokengrader", "report", CHAPTER)
@@ -37,10 +38,16 @@ def test_the_report_draws_the_spread_of_what_the_judge_measured(tmp_path):
         for mark in state.record.marks
         for value in (mark.verdict.measures.values() if mark.verdict else [])
     }
-    assert measured.keys() == {"designed", "bytes"}
+    assert measured.keys() == {"designed", "equal", "bytes"}
     best, worst = measured["designed"], measured["bytes"]
     assert 1 < best < worst
     assert f"better): {best:.4g}" in states["designed"].feedback.read_text("utf-8")
     html = (course.root / "autograded" / f"{CHAPTER}-report.html").read_text("utf-8")
-    alts = [image["alt"] for image in BeautifulSoup(html, "html.parser").select("img")]
-    assert any(f"from {best:.4g} to {worst:.4g}, for the 2 of 3" in alt for alt in alts)
+    page = BeautifulSoup(html, "html.parser")
+    assert [list(row.stripped_strings) for row in page.select(".ranking tr")[1:]] == [
+        ["1", "designed", f"{best:.4g}"],
+        ["1", "equal", f"{best:.4g}"],
+        ["3", "bytes", f"{worst:.4g}"],
+    ]
+    alts = [image["alt"] for image in page.select("img")]
+    assert any(f"from {best:.4g} to {worst:.4g}, for the 3 of 4" in alt for alt in alts)

@@ -4,6 +4,7 @@ An answer is only a set of byte strings. The judge checks it and cuts the held-o
 no code, pattern or count of the student's takes part in the measurement.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, partial
 from math import inf
@@ -127,7 +128,16 @@ def worst_premium(results: Results) -> dict[str, float]:
         if isinstance(case.accepts, Tier)
     ]
     mean = fmean(premiums or [inf])
-    return {"Worst premium (less is better)": round(mean, 3)} if mean < inf else {}
+    if mean == inf:
+        return {}
+    mark = harder_mark(results.cases[-DRAWS:])
+    return {f"Worst premium (the harder mark is {mark:.3f}; less is better)": round(mean, 3)}
+
+
+def harder_mark(cases: Sequence[Case]) -> float:
+    """Return the mean worst premium that would beat the grader's own design. It earns no points."""
+    own = [case.accepts.measure(case.returns) for case in cases if isinstance(case.accepts, Tier)]
+    return TO_BEAT * fmean(own)
 
 
 BUILD_TOKENIZER = Exercise(

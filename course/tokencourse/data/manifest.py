@@ -55,6 +55,7 @@ _XLM_R = "FacebookAI/xlm-roberta-base", "e73636d4f797dec63c3081bb6ed5c7b0bb3f208
 _BERT = "google-bert/bert-base-uncased", "86b5e0934494bd15c9632b12f734a8a67f723594"
 _MBERT = "google-bert/bert-base-multilingual-cased", "3f076fdb1ab68d5b2880cb87a0886f315b8146f8"
 _SMOLLM2 = "HuggingFaceTB/SmolLM2-135M-Instruct", "12fd25f77366fa6b3b4b768ec3050bf629380bac"
+_SMOLLM3 = "HuggingFaceTB/SmolLM3-3B", "fcdab600285a1a9288ed2b08a38e2499bb9cca79"
 _LLAMA = "llama-models==0.3.0"
 _LLAMA3_FILE = "llama_models/llama3/tokenizer.model"
 _CL100K_RANKS = 100_256  # Llama 3's file starts with cl100k_base's, byte for byte
@@ -259,6 +260,33 @@ _ITEMS = (
         "4ec77d44f62efeb38d7e044a1db318f6a939438425312dfa333b8382dbad98df",
         "Apache-2.0",
         "Hugging Face",
+    ),
+    _from_hub(
+        "smollm3",
+        "SmolLM3's tokenizer",
+        HubFile(*_SMOLLM3, "tokenizer.json"),
+        17_208_819,
+        "7b6a500b662a34eb3f0374db856ba4ad7de4c81040571d78dc0d357238930005",
+        "Apache-2.0",
+        "Hugging Face",
+    ),
+    _from_hub(
+        "smollm3-template",
+        "SmolLM3's chat template",
+        HubFile(*_SMOLLM3, "chat_template.jinja"),
+        5_572,
+        "a67c8ce5792ac7cabbdd2c00d55bcea8e5f634408502ac27473e5a02366cab39",
+        "Apache-2.0",
+        "Hugging Face",
+    ),
+    _from_hub(
+        "t5-json",
+        "T5's tokenizer, as tokenizer.json",
+        HubFile(*_T5, "tokenizer.json"),
+        1_389_353,
+        "d2acde0d8d71dd30a711834b07781b9c89feaac33fd332f60507699282740066",
+        "Apache-2.0",
+        "Google",
     ),
     _weights(
         "gpt2-wte",

@@ -28,30 +28,30 @@ def show_mask(pieces: Sequence[str], mask: Sequence[int]) -> View:
 
 
 def show_targets(pieces: Sequence[str], mask: Sequence[int]) -> View:
-    """Draw each token above its target, the next token, and ring the pairs that are scored."""
+    """Draw each token above its target, the next token, and outline the pairs that are scored."""
     if len(pieces) != len(mask):
         raise ValueError(f"got {len(pieces)} pieces but a mask of {len(mask)}")
     html, text = [], []
     for read, target, scored in zip(pieces, pieces[1:], mask[1:], strict=False):
         rows = [box(read, BLUE), "↓", box(target, ORANGE if scored else GREY)]
-        html.append(_column(rows, ringed=bool(scored)))
+        html.append(_column(rows, outlined=bool(scored)))
         text.append(f"{bracketed(read)} -> {bracketed(target)}" + (" scored" if scored else ""))
-    key = "Above: the token just read. Below: the token to predict. A ring: this guess is scored."
+    key = "Above: the token just read. Below: the token to predict. Outlined guesses are scored."
     return View(_captioned(key, html), "\n".join(text))
 
 
 def show_drift(written: Sequence[bytes], encoded: Sequence[bytes]) -> View:
-    """Draw two segmentations of one text, one above the other, and ring where they differ."""
+    """Draw two segmentations of one text, one above the other, and outline where they differ."""
     if b"".join(written) != b"".join(encoded) or not all([*written, *encoded]):
         raise ValueError("the two rows must spell the same text, and no piece may be empty")
     html, text = [], []
     for above, below in _columns(written, encoded):
         tint = BLUE if above == below else ORANGE
-        html.append(_column([_boxes(above, tint), _boxes(below, tint)], ringed=above != below))
+        html.append(_column([_boxes(above, tint), _boxes(below, tint)], outlined=above != below))
         text.append(_plain(above) if above == below else f"({_plain(above)} -> {_plain(below)})")
     key = (
         f"Above: as written ({len(written)} tokens). Below: encoded again ({len(encoded)} tokens). "
-        "A ring: they differ."
+        "Differences are outlined."
     )
     return View(_captioned(key, html), " ".join(text))
 
@@ -91,9 +91,9 @@ def _columns(*rows: Sequence[bytes]) -> list[list[list[bytes]]]:
     return columns
 
 
-def _column(rows: Sequence[str], *, ringed: bool) -> str:
+def _column(rows: Sequence[str], *, outlined: bool) -> str:
     lines = "".join(styled("span", "display:block;text-align:center", row) for row in rows)
-    return styled("span", f"{_COLUMN};{_HEAVY if ringed else _UNMARKED}", lines)
+    return styled("span", f"{_COLUMN};{_HEAVY if outlined else _UNMARKED}", lines)
 
 
 def _captioned(key: str, columns: Sequence[str]) -> str:

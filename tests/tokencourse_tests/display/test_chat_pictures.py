@@ -2,7 +2,7 @@ import pytest
 
 from tokencourse.display.chats import show_drift, show_mask, show_stream, show_targets
 
-RING = 'border:2px solid"'
+OUTLINE = 'border:2px solid"'
 
 
 def test_a_mask_has_a_number_for_each_token_and_a_line_for_each_newline():
@@ -14,13 +14,13 @@ def test_a_mask_has_a_number_for_each_token_and_a_line_for_each_newline():
 def test_a_guess_is_scored_by_the_mask_of_its_target():
     view = show_targets(["a", "b", "c"], [0, 1, 0])
     assert repr(view) == "[a] -> [b] scored\n[b] -> [c]"
-    assert view.html.count(RING) == 1
+    assert view.html.count(OUTLINE) == 1
 
 
-def test_drift_is_ringed_between_shared_boundaries():
+def test_drift_is_outlined_between_shared_boundaries():
     view = show_drift([b"a", b"bc", b"d", b"e", b"f"], [b"ab", b"c", b"d", b"ef"])
     assert repr(view) == "([a][bc] -> [ab][c]) [d] ([e][f] -> [ef])"
-    assert view.html.count(RING) == 2
+    assert view.html.count(OUTLINE) == 2
 
 
 def test_a_stream_shows_what_is_not_sent_and_ends_with_its_chunks():

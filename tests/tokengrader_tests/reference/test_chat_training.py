@@ -82,6 +82,12 @@ def test_t5s_end_marker_is_both_special_and_a_piece_of_its_model():
     assert document["model"]["vocab"][1][0] == "</s>"
 
 
+def test_smollm2_drops_a_byte_that_its_vocabulary_lacks():
+    smollm2 = load_tokenizer("smollm2")
+    assert smollm2.backend.token_to_id(chr(256 + 4)) is None  # byte 4, in the byte alphabet
+    assert smollm2.encode("a\x04b") == smollm2.encode("a") + smollm2.encode("b")
+
+
 def test_the_ids_that_drift_are_the_ones_that_gpt2_writes_in_assignment_10():
     fetch("gpt2-rest")
     written = after_cells(CHAPTER, "drift")["written"]

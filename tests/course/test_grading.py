@@ -72,7 +72,7 @@ def judged(tmp_path_factory):
 
 
 def scores(entry):
-    return {name: grade.auto for name, grade in entry.grades.items()}
+    return {name: grade.auto for name, grade in entry.cells.items()}
 
 
 def full_marks(chapter):

@@ -3,6 +3,7 @@
 import base64
 import copy
 import io
+import json
 import re
 
 import nbformat
@@ -35,12 +36,17 @@ def test_shape(chapter):
     prose = "\n".join(cell.source for cell in cells if cell.cell_type == "markdown")
     assert prose.startswith(f"# {int(chapter[:2])}. ")
     headings = re.findall(r"^## (.*)", prose, re.MULTILINE)
-    assert headings[-3:] == ["Summary", "Check yourself", "Further reading"]
+    assert headings[-4:] == ["Summary", "Check yourself", "Drills", "Further reading"]
     assert 3 <= prose.partition("## Check yourself")[2].count("<details>") <= 4
     assert f"(../../work/{chapter}/{COURSE.master(chapter).path.name})" in prose
-    outputs = [output for cell in cells for output in cell.get("outputs", [])]
+    outputs = [
+        output for cell in cells if cell.id != "drills" for output in cell.get("outputs", [])
+    ]
     assert sum("text/html" in output.get("data", {}) for output in outputs) >= 3
-    assert (LESSONS / f"{chapter}.ipynb").stat().st_size < 500_000
+    [drills] = [
+        len(json.dumps(cell, ensure_ascii=False).encode()) for cell in cells if cell.id == "drills"
+    ]
+    assert drills < 70_000 and (LESSONS / f"{chapter}.ipynb").stat().st_size - drills < 500_000
 
 
 @every_chapter

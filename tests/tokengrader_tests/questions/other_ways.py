@@ -7,6 +7,7 @@ whether that option is right.
 import cmath
 import codecs
 import math
+import re
 from collections import Counter
 from fractions import Fraction
 from itertools import accumulate, pairwise, product
@@ -469,3 +470,26 @@ def _(corpora):
 shows_bug(
     "11-new-language/fewest_tokens_bug", lambda text, pieces: min(map(len, spellings(text, pieces)))
 )
+
+solves("12-chat-training/scored_tokens")(lambda lengths: lengths[2] + lengths[4] + 4)
+
+
+@solves("12-chat-training/truncated_chat")
+def _(roles, lengths, limit):
+    totals = [lengths[0] + sum(lengths[at:]) for at, role in enumerate(roles) if role == "user"]
+    return max(total for total in totals if total <= limit)
+
+
+@solves("12-chat-training/reused_cache")
+def _(prompt, written, encoded):
+    return prompt + [a == b for a, b in zip(written, encoded, strict=False)].index(False)
+
+
+@solves("12-chat-training/held_text")
+def _(pieces, stop):
+    safe = [next(n for n in range(9) if stop.startswith(text[n:])) for text in accumulate(pieces)]
+    return np.diff([0, *safe]).tolist()
+
+
+solves("12-chat-training/round_trip")(lambda option: bool(re.fullmatch("[a-z]+( [a-z]+)*", option)))
+shows_bug("12-chat-training/marker_bug", lambda ids, marker: bytes(marker) in bytes(ids))

@@ -19,8 +19,11 @@ import sys
 import tempfile
 import time
 import uuid
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
+
+import psutil
 
 from tokengrader.notebooks.draft import Draft
 from tokengrader.notebooks.solved import tests_of
@@ -51,10 +54,16 @@ def python(code: Path, folder: Path, *arguments: str) -> Run:
     quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
     start = time.perf_counter()
     process = subprocess.Popen([sys.executable, *arguments], cwd=folder, env=variables, **quiet)
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
+    peak = 0
+    while process.poll() is None:
+        # A page that forked processes share is counted once.
+        with suppress(psutil.Error, subprocess.TimeoutExpired):
+            family = [root := psutil.Process(process.pid), *root.children(recursive=True)]
+            peak = max(peak, sum(member.memory_full_info().pss for member in family))
+            process.wait(0.25)
+    if process.returncode:
         sys.exit(f"{' '.join(arguments)} failed in {folder}, with the code in {code}.")
-    return Run(time.perf_counter() - start, usage.ru_maxrss / 1000)
+    return Run(time.perf_counter() - start, peak / 1e6)
 
 
 def grade_some(peer: Path, root: Path) -> Course:

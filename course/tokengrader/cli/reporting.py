@@ -24,14 +24,14 @@ def report(
 
 def report_and_show(course: "Course", assignment: str, output: Path | None = None) -> None:
     from tokengrader.cli.tables import show_advice
-    from tokengrader.feedback.folder import write_feedback
+    from tokengrader.feedback.folder import writing_feedback
     from tokengrader.report.page import write_report
     from tokengrader.results.assignments import read_results
 
     results = read_results(course, assignment)
     # autograded/ is kept out of git, as a page of names and grades must be.
     output = output or course.path("autograded", ".") / f"{assignment}-report.html"
-    write_report(course, results, output)
-    write_feedback(results)
+    with writing_feedback(results):
+        write_report(course, results, output)
     typer.echo(f"Class report:         {output}")
     show_advice(results)

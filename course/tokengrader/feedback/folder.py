@@ -1,6 +1,11 @@
 """Keep the pages in feedback/ up to date."""
 
+import gc
+import multiprocessing
 import secrets
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from tokencourse.files import write_atomically
@@ -19,6 +24,31 @@ def write_feedback(results: AssignmentResults) -> None:
             continue
         _write_if_changed(path, submission_page(results, submission).encode())
         add_exchange_files(submission.state)
+
+
+@contextmanager
+def writing_feedback(results: AssignmentResults) -> Iterator[None]:
+    """Write the pages while the caller does other work. A large class has many."""
+    if sys.platform != "linux":  # elsewhere, to fork is not safe
+        yield
+        write_feedback(results)
+        return
+    writer = multiprocessing.get_context("fork").Process(target=_write_quietly, args=[results])
+    writer.start()
+    try:
+        yield
+    finally:
+        writer.join()
+    if writer.exitcode:
+        write_feedback(results)  # to raise its error here
+
+
+def _write_quietly(results: AssignmentResults) -> None:
+    gc.freeze()  # or the collector would copy every page of memory that we share
+    try:
+        write_feedback(results)
+    except BaseException:
+        sys.exit(1)
 
 
 def add_exchange_files(state: SubmissionState) -> None:

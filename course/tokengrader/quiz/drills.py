@@ -28,7 +28,7 @@ def drills_json(chapter: str) -> bytes:
 
 def _as_data(variant: Variant) -> dict[str, object]:
     return {
-        "text": markup.block(variant.text),
+        "text": markup.bare_block(variant.text),
         "options": [
             [markup.line(option.text), markup.line(option.why or variant.draw.working)]
             for option in variant.options

@@ -10,17 +10,23 @@ STYLES = {
     "<th>": f'<th style="{CELL}">',
     "<td>": f'<td style="{CELL}">',
     "<pre>": '<pre style="white-space:pre-wrap">',
-    # Otherwise a right-to-left token would take its neighbours' places.
-    "<code>": '<code dir="ltr">',
 }
 
 
 def block(markdown: str) -> str:
-    return _styled(_parser().render(markdown))
+    html = bare_block(markdown)
+    for plain, styled in STYLES.items():
+        html = html.replace(plain, styled)
+    return html
+
+
+def bare_block(markdown: str) -> str:
+    """For a page that styles its own tables."""
+    return _left_to_right(_parser().render(markdown))
 
 
 def line(markdown: str) -> str:
-    return _styled(_parser().renderInline(markdown))
+    return _left_to_right(_parser().renderInline(markdown))
 
 
 @cache
@@ -29,7 +35,6 @@ def _parser() -> MarkdownIt:
     return MarkdownIt("js-default").disable("image")
 
 
-def _styled(html: str) -> str:
-    for plain, styled in STYLES.items():
-        html = html.replace(plain, styled)
-    return html.strip()
+def _left_to_right(html: str) -> str:
+    """Code keeps its direction, also beside text in a right-to-left script."""
+    return html.strip() if html.isascii() else html.replace("<code>", '<code dir="ltr">').strip()

@@ -8,6 +8,7 @@ import cmath
 import codecs
 import math
 import re
+import textwrap
 from collections import Counter
 from fractions import Fraction
 from itertools import accumulate, pairwise, product
@@ -102,7 +103,9 @@ def _(training, words):
     return [known.index(word) + 1 if word in known else 0 for word in words]
 
 
-shows_bug("01-text/unknown_rate_bug", lambda words, known: fmean(w not in known for w in words))
+shows_bug(
+    "01-text/unknown_rate_bug", lambda words, known: round(fmean(w not in known for w in words), 2)
+)
 compares(
     "01-text/trade_off",
     {
@@ -142,7 +145,7 @@ compares(
     "02-bpe/best_size",
     {
         "vocabulary": lambda characters, merges, _: characters + merges,
-        "description": lambda _, merges, length: length + merges + merges,
+        "cost": lambda _, merges, length: length + merges + merges,
         "bytes": lambda _, __, length: -length,
     },
 )
@@ -245,8 +248,10 @@ def _(first, second, limit):
 
 
 @solves("05-special-tokens/packed_block")
-def _(documents, size):
-    return np.concatenate([[1, *each, 2] for each in documents])[2 * size : 3 * size].tolist()
+def _(lengths, size):
+    text = "".join(f"<{letter * length}>" for letter, length in zip("abcd", lengths, strict=True))
+    blocks = textwrap.wrap(text, size)
+    return min((at + 1, block.index("d") + 1) for at, block in enumerate(blocks) if "d" in block)
 
 
 @solves("05-special-tokens/chat_cost")

@@ -2,7 +2,7 @@
 
 from random import Random
 
-NAMES = "ABC"
+NAMES = "XYZ"  # not the letters of the options
 
 
 def word(random: Random, letters: str, length: int) -> str:

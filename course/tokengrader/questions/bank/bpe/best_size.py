@@ -7,8 +7,8 @@ from tokengrader.questions.bank._inputs import NAMES
 
 KIND = Kind.JUDGE
 TEXT = """Three BPE tokenizers are trained on different texts, and tried on one held-out text. A
-vocabulary holds `<unk>`, the characters, and a piece for each merge. Take the description length to
-be the held-out tokens plus 2 for each merge.{table}"""
+vocabulary holds `<unk>`, the characters, and a piece for each merge. Take a tokenizer's total cost
+to be the held-out tokens plus 2 for each merge.{table}"""
 
 
 def draw(random: Random) -> Draw:
@@ -21,7 +21,7 @@ def draw(random: Random) -> Draw:
         "Tokenizer {} has a smaller vocabulary size than {}": {
             name: 1 + row[0] + row[1] for name, row in rows.items()
         },
-        "Tokenizer {} has a lower description length than {}": {
+        "Tokenizer {} comes to a lower total cost than {}": {
             name: row[2] + 2 * row[1] for name, row in rows.items()
         },
         "Tokenizer {} packs fewer bytes into a token than {}": {
@@ -30,6 +30,6 @@ def draw(random: Random) -> Draw:
     }
     titles = ["Tokenizer", "Characters", "Merges", "Held-out tokens"]
     text = TEXT.format(table=table(titles, [(name, *row) for name, row in rows.items()]))
-    formulas = "The size is 1 + characters + merges, and the description length is tokens + 2 × "
+    formulas = "The size is 1 + characters + merges, and the total cost is tokens + 2 × "
     formulas += "merges. On one text, bytes per token is in proportion to 1 / tokens."
     return comparing(random, text, measures, formulas, {"rows": rows})

@@ -54,7 +54,7 @@ def draw(random: Random) -> Draw:
     return Draw(
         TEXT.format(table=table(["Word", "Frequency"], rows)),
         TRAIN_BPE.reference(words, 2),
-        wrong,
+        [each for each in wrong if len(each.answer) == 2],
         f"The first pair occurs {before[0][1]} times. The words are then "
         f"{', '.join(map(tokens, merged))}, and the best pair occurs {after[0][1]} times.",
         show,

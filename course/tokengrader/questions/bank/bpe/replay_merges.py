@@ -13,7 +13,7 @@ split {word}?"""
 
 
 def draw(random: Random) -> Draw:
-    text = word(random, alphabet(random, 3), random.randint(7, 9))
+    text = word(random, alphabet(random, 3), random.randint(7, 10))
     merges = possible_merges(random, text, 5)
     steps = [ENCODE_WORD.reference(tuple(text), merges[:count]) for count in range(6)]
     require(len(merges) == 5 and len(set(steps)) == 4)  # three merges apply, and two do not

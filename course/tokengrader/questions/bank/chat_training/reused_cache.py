@@ -13,7 +13,7 @@ WORDS = ["red", "sun", "map", "cup", "oak", "ink", "fog", "jam", "sky", "owl"]
 
 
 def draw(random: Random) -> Draw:
-    words, prompt = [" " + each for each in random.sample(WORDS, 8)], random.randrange(20, 900, 10)
+    words, prompt = [" " + each for each in random.sample(WORDS, 8)], random.randint(20, 900)
     first, second = sorted(random.sample(range(1, 7), 2))
     written = []
     for at, each in enumerate(words):
@@ -27,7 +27,6 @@ def draw(random: Random) -> Draw:
         Wrong(prompt + same + 1, "The first token that differs cannot be used."),
         Wrong(prompt + same - 1, "The token just before the first difference can be used."),
         Wrong(prompt + drifts[1][0], "The first difference decides, not the last."),
-        Wrong(same, "The prompt's tokens are cached too."),
     ]
     return Draw(
         TEXT.format(prompt=prompt, written=tokens(written), encoded=tokens(words)),

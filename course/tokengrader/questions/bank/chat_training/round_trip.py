@@ -32,7 +32,7 @@ def draw(random: Random) -> Draw:
         return [*random.sample(PLAIN, 2), random.choice(["no", "one", "seven", "ninety"])]
 
     texts = [Wrong(" ".join(some_words()), "")]
-    texts += [random.choice(damaged(random, some_words())) for _ in range(6)]
+    texts += [random.choices(damaged(random, some_words()), [3, 3, 1])[0] for _ in range(6)]
     [key] = [text for text, _ in texts if bert.decode(bert.encode(text)) == text]
     return Draw(
         TEXT,

@@ -12,12 +12,12 @@ from tokengrader.questions.bank._inputs import some_ids
 KIND = Kind.DEBUG
 
 
-def gradient(ids: list[int], upstream: list[int]) -> list[int]:
+def gradient(ids: list[int], values: list[int]) -> list[int]:
     """The gradient for each row of a table with 4 rows and 1 column.
 
-    upstream[i] is the gradient for the vector of the token ids[i]."""
+    values[i] is the gradient for the vector of the token ids[i]."""
     rows = [0, 0, 0, 0]
-    for row, value in zip(ids, upstream, strict=True):
+    for row, value in zip(ids, values, strict=True):
         rows[row] = value
     return rows
 
@@ -30,8 +30,8 @@ def draw(random: Random) -> Draw:
             [0, 0, *some_ids(random, 2)], 4
         )
 
-    def right(ids: list[int], upstream: list[int]) -> list[int]:
-        found = LOOKUP_GRADIENT.reference(np.array(ids), np.array(upstream)[:, None], 4)
+    def right(ids: list[int], values: list[int]) -> list[int]:
+        found = LOOKUP_GRADIENT.reference(np.array(ids), np.array(values)[:, None], 4)
         return [int(value) for value in found[:, 0]]
 
     return debugging(gradient, right, new_input, loses_repeated_ids)

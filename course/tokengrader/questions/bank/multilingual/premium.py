@@ -21,7 +21,7 @@ def draw(random: Random) -> Draw:
     language, other = random.sample(LANGUAGES, 2)
     rows = {each: random.sample(range(60, 400, 10), 2) for each in sorted([language, other])}
     rows = {"English": random.sample([20, 25, 40, 50], 2)} | rows
-    counts = pd.DataFrame(rows, index=["A", "B"]).T
+    counts = pd.DataFrame(rows, index=["X", "Y"]).T
     at = random.randrange(2)
     count, baseline = rows[language][at], rows["English"][at]
     wrong = wrong_answers(
@@ -35,8 +35,8 @@ def draw(random: Random) -> Draw:
     )
     lines = [(each, *row) for each, row in rows.items()]
     return Draw(
-        TEXT.format(table=table(["Language", "A", "B"], lines), language=language, name="AB"[at]),
-        float(PREMIUM_TABLE.reference(counts, "English").loc[language, "AB"[at]]),
+        TEXT.format(table=table(["Language", "X", "Y"], lines), language=language, name="XY"[at]),
+        float(PREMIUM_TABLE.reference(counts, "English").loc[language, "XY"[at]]),
         [each for each in wrong if each.answer > 0],
         f"Divide its tokens by English's under the same tokenizer: {count} / {baseline}.",
         decimal,

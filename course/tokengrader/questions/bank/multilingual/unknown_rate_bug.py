@@ -24,7 +24,7 @@ def draw(random: Random) -> Draw:
         return random.sample([0] * unknown + some_ids(random, length - unknown), length)
 
     def new_input() -> tuple[list[list[int]]]:
-        return ([passage(length) for length in random.choice([(2, 4), (4, 2), (2, 4), (3, 3)])],)
+        return ([passage(length) for length in random.sample([2, 4], 2)],)
 
     def right(passages: list[list[int]]) -> float:
         return round(float(UNKNOWN_RATE.reference(passages, 0)), 3)

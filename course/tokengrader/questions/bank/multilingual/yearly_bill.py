@@ -20,7 +20,7 @@ def bill(
 
 def draw(random: Random) -> Draw:
     lengths = random.randrange(200, 1000, 100), random.randrange(100, 600, 100)
-    prices = random.randint(1, 3), random.randint(4, 9)
+    prices = random.randint(2, 4), random.randint(5, 9)
     premium, requests = random.randint(2, 5), random.choice([10_000, 20_000, 50_000])
     given = {"premium": premium, "requests": requests, "tokens": lengths, "prices": prices}
     wrong = wrong_answers(

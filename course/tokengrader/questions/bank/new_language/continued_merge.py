@@ -10,8 +10,8 @@ from tokengrader.questions.bank._inputs import alphabet
 
 KIND = Kind.TRACE
 TEXT = """An old tokenizer has {size:,} pieces, whose highest id is {highest:,}. It splits a new
-language's words like this.{table}BPE continues from these tokens, and new ids go above all the old
-ones. What is the first new piece, and its id?"""
+language's words like this.{table}BPE continues from these tokens, and a new piece gets the next id
+above all the old ones. What is the first new piece, and its id?"""
 
 
 def draw(random: Random) -> Draw:
@@ -32,9 +32,11 @@ def draw(random: Random) -> Draw:
     ids[highest] = " The highest old id is taken."
     ids[highest + 2] = " The first new id is directly above the highest."
     ids[highest + 257] = " The 256 bytes are among the old pieces already."
+    # One other id and one other piece, so that neither half of an option settles it.
+    ids = {each: ids[each] for each in (new_id, random.choice(list(ids)[1:]))}
     pieces = {
         "".join(p): f"That pair occurs {n} times, and another {most}."
-        for p, n in counts.most_common(3)
+        for p, n in counts.most_common(2)
     }
     pieces[piece.decode()] = ""
     rows = [(tokens(each), count) for each, count in words.items()]

@@ -22,7 +22,7 @@ def draw(random: Random) -> Draw:
     letters = alphabet(random, 3)
     corpora = {
         name: {word(random, letters, length): random.randint(1, 8) for length in (3, 4)}
-        for name in "AB"
+        for name in "XY"
     }
     sizes = {
         name: sum(len(each) * n for each, n in corpus.items()) for name, corpus in corpora.items()
@@ -38,10 +38,9 @@ def draw(random: Random) -> Draw:
     }
     [(left, right)] = PARITY_MERGES.reference(encoded, 1)
     wrong = [Wrong(pooled, "That is the most frequent pair of both languages, as in plain BPE.")]
-    wrong += [
-        Wrong(pair, f"In language {costly} it occurs {own[pair]} times, and another {most}.")
-        for pair in own + other
-    ]
+    wrong.append(Wrong(other.most_common(1)[0][0], f"Language {costly} needs more tokens."))
+    for pair, count in own.most_common(3):
+        wrong.append(Wrong(pair, f"In language {costly} it occurs {count} times, not {most}."))
     rows = [(name, code(each), n) for name, corpus in corpora.items() for each, n in corpus.items()]
     return Draw(
         TEXT.format(table=table(["Language", "Word", "Frequency"], rows)),

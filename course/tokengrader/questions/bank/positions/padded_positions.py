@@ -13,8 +13,8 @@ real token. Each text's positions count its real tokens, from 0. The model then 
 more tokens for each text. What are the positions of the last token of each?"""
 
 
-def last_positions(lengths: list[int], written: int, first: int, carried: int) -> list[int]:
-    return [lengths[0] + written - 1 + first, lengths[1] + written - 1 + first + carried]
+def last_positions(lengths: list[int], written: int, first: int) -> list[int]:
+    return [length + written - 1 + first for length in lengths]
 
 
 def draw(random: Random) -> Draw:
@@ -24,12 +24,12 @@ def draw(random: Random) -> Draw:
     grown = np.array([mask + [1] * written for mask in masks])
     wrong = wrong_answers(
         last_positions,
-        {"lengths": lengths, "written": written, "first": 0, "carried": 0},
+        {"lengths": lengths, "written": written, "first": 0},
         Slip("Padding takes up no positions.", lengths=[width, width]),
-        Slip("The ones are the real tokens, not the zeros.", lengths=[width - n for n in lengths]),
         Slip("The first token has position 0, not 1.", first=1),
         Slip("The written tokens have positions too.", written=0),
-        Slip("Each text starts again at 0.", carried=lengths[0]),
+        Slip("The tokens are counted once.", written=2 * written),
+        Slip("The first written token has the next position, not the last one again.", first=-1),
     )
     return Draw(
         TEXT.format(*map(numbers, masks), written=written),

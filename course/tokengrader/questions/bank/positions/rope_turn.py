@@ -44,7 +44,8 @@ def draw(random: Random) -> Draw:
         {"vector": vector, "quarters": (2, 1), "position": position, "order": [0, 1, 2, 3]},
         Slip("The pairs turn anticlockwise.", quarters=(-2, -1)),
         Slip("The first pair is the faster one.", quarters=(1, 2)),
-        Slip("The two pairs turn at different speeds.", quarters=(1, 1)),
+        Slip("The two pairs turn at different speeds.", quarters=(2, 2)),
+        Slip("The second pair turns too.", quarters=(2, 0)),
         Slip("This layout pairs neighbours, not the two halves of the vector.", order=[0, 2, 1, 3]),
         Slip(
             f"Position {position} has made {position} steps, as position 0 has made none.",

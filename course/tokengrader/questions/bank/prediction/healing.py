@@ -8,8 +8,8 @@ from tokengrader.questions.bank._inputs import alphabet
 
 KIND = Kind.TRACE
 TEXT = """Token healing has removed {tail} from the end of a prompt, so the model must write those
-bytes again, in one token or in several. It gives these logits.{table}Which token does greedy
-decoding choose first?"""
+bytes again. A token is allowed if it starts with them, or if it spells only their beginning. The
+model gives these logits.{table}Which token does greedy decoding choose first?"""
 
 
 def draw(random: Random) -> Draw:
@@ -31,6 +31,7 @@ def draw(random: Random) -> Draw:
         if piece in allowed
         else Wrong(piece, f"It does not agree with {code(tail)} from the first byte on.")
         for piece in pieces
+        if piece in allowed or logits[piece] > logits[key]
     ]
     return Draw(
         TEXT.format(

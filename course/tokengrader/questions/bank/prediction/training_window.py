@@ -7,8 +7,8 @@ from tokengrader.questions import Draw, Kind, Slip, numbers, wrong_answers
 
 KIND = Kind.TRACE
 TEXT = """A text has the ids {ids}. The start token 0 goes before it, so that every id of the text
-is a target exactly once. The targets are split into windows of {length}. What are the inputs and
-the targets of the second window?"""
+is a target exactly once. A target's input is the id before it. The targets are split into windows
+of {length}. What are the inputs and the targets of the second window?"""
 
 
 def second_window(

@@ -20,7 +20,7 @@ def draw(random: Random) -> Draw:
     def new_input() -> tuple[str, dict[str, int]]:
         pieces = random.sample(["<s>", "<e>", "<p>", "<m>", "<u>", "<t>"], 5)
         ids = random.sample([0, 1, 2, random.choice([3, 3, 4, 5, 6])], 4)
-        token = pieces[4] if random.random() < 0.5 else random.choice(pieces[:4])
+        token = pieces[4] if random.random() < 0.6 else random.choice(pieces[:4])
         return token, dict(zip(pieces, ids, strict=False))
 
     def right(token: str, vocabulary: dict[str, int]) -> int:

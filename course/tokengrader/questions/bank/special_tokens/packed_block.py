@@ -1,43 +1,56 @@
 """Packing documents."""
 
+import math
+from collections import Counter
+from itertools import accumulate, pairwise, permutations, product, combinations
 from random import Random
+from typing import Any
+import numpy as np
+from tokencourse import load_tokenizer
+from tokengrader.exercises.exercise import advice_of
+from tokengrader.exercises.special_tokens import BERT_PAIR, COUNT_CHAT, ENCODE_CHAT, ENCODE_WITH_POLICY, MASK_TOKENS, PACK_DOCUMENTS, PAD_BATCH, RESERVE_IDS, SPLIT_ON_SPECIALS
+from tokengrader.questions import Draw, Kind, Slip, Wrong, code, comparing, debugging, decimal, numbers, require, table, tokens, whole, wrong_answers
+from tokengrader.questions.bank._inputs import NAMES, word, alphabet, some_ids, parts_of, segmentations, possible_merges
 
-from tokengrader.exercises.special_tokens import PACK_DOCUMENTS
-from tokengrader.questions import Draw, Kind, Slip, Wrong, numbers, require, wrong_answers
 
 KIND = Kind.TRACE
-TEXT = """Three documents have the ids {documents}. Each gets the start token 1 before it and the
-end token 2 after it. They are joined, and split into blocks of {size}. What is the third block?"""
+TEXT = """Four documents have {}, {}, {} and {} ids. Each gets a start token before it and an end token
+after it. They are joined, and split into blocks of {size}. Where is the fourth document's first id,
+after its start token? Blocks and places count from 1."""
+
+
+def place_of(lengths: list[int], size: int, start: int, end: int, own: int) -> tuple[int, int]:
+    block, place = divmod(sum(lengths[:3]) + 3 * (start + end) + start + own, size)
+    return block + 1, place + 1
 
 
 def draw(random: Random) -> Draw:
-    ids = iter(random.sample(range(10, 100), 21))
-    documents = [[next(ids) for _ in range(length)] for length in random.choices(range(1, 8), k=3)]
-    size = random.choice([4, 5])
+    lengths, size = random.sample(range(11, 60), 4), random.choice([12, 16, 20, 24])
+    documents = [[10 + number] * length for number, length in enumerate(lengths)]
+    blocks = PACK_DOCUMENTS.reference(documents, size, 1, 2)
+
+    def first_of_the_fourth(found: list[list[int]]) -> tuple[int, int]:
+        return next((at, block.index(13) + 1) for at, block in enumerate(found, 1) if 13 in block)
+
     given = {"documents": documents, "size": size, "start": 1, "end": 2}
-    blocks = PACK_DOCUMENTS.reference(*given.values())
-    require(len(blocks) >= 4 and 11 <= sum(map(len, documents)) <= 13)
-    first, second, third = documents
-    wrong = wrong_answers(
-        PACK_DOCUMENTS,
-        given,
-        Slip("Each document also gets a start token.", start=-1),
-        Slip("Each document also gets an end token.", end=-1),
-        Slip("The second document has its own start token.", documents=[first + second, third]),
-        part=lambda found: found[2],
+    wrong = wrong_answers(PACK_DOCUMENTS, given, part=first_of_the_fourth)
+    wrong += wrong_answers(
+        place_of,
+        {"lengths": lengths, "size": size, "start": 1, "end": 1, "own": 0},
+        Slip("Each document also gets a start token.", start=0),
+        Slip("Each document also gets an end token.", end=0),
+        Slip("The start token is not one of the document's ids.", own=-1),
+        Slip("The fourth document's end token comes after it.", own=1),
+        Slip("The full blocks before it are one fewer than its block's number.", own=size),
+        Slip("It is in the block after the last full one.", own=-size),
     )
-    stream = [each for block in blocks for each in block]
-    wrong += [
-        Wrong(stream[2 * size - 1 :][:size], "The second block is one id short here."),
-        Wrong(stream[2 * size + 1 :][:size], "The second block is one id too long here."),
-        Wrong(blocks[1], "This is the second block."),
-        Wrong(blocks[3], "This is the fourth."),
-    ]
+    before = sum(lengths[:3]) + 7
     return Draw(
-        TEXT.format(documents=", ".join(map(numbers, documents)), size=size),
-        blocks[2],
-        [each for each in wrong if len(each.answer) == size],
-        f"The blocks are {', '.join(map(numbers, blocks))}.",
-        numbers,
-        {"documents": documents, "size": size},
+        TEXT.format(*lengths, size=size),
+        first_of_the_fourth(blocks),
+        [each for each in wrong if each.answer[0] >= 1],
+        f"Before it stand {sum(lengths[:3])} ids and 7 special tokens: {before} = {before // size} × "
+        f"{size} + {before % size}.",
+        lambda found: "Block {}, place {}".format(*found),
+        {"lengths": lengths, "size": size},
     )

@@ -10,8 +10,8 @@ from tokengrader.questions.bank._inputs import alphabet, word
 
 KIND = Kind.TRACE
 TEXT = """WordPiece trains on these words, whose symbols are shown.{table}It merges the pair with
-the highest score: the count of the pair, divided by the product of its two symbols' counts. Which
-pair is that?"""
+the highest score: the count of the pair, divided by the product of its two symbols' counts. `a` and
+`##a` are different symbols. Which pair does it merge?"""
 
 
 def draw(random: Random) -> Draw:

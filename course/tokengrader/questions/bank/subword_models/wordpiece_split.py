@@ -31,14 +31,13 @@ def draw(random: Random) -> Draw:
             "A piece with `##` fits only inside a word, and one without only at its start.",
         )
     ]
-    bare = list(dict.fromkeys(piece.removeprefix("##") for piece in letters + longer))
-    for first, *rest in segmentations(text, bare):
+    why = "At each step the longest piece that fits is taken, whatever comes after it."
+    for first, *rest in segmentations(text, list(dict.fromkeys([*text, *parts_of(text)]))):
         other = [first, *("##" + piece for piece in rest)]
-        if len(other) <= len(key) and other != key:
-            why = "At each step the longest piece that fits is taken, whatever comes after it."
-            if missing := [piece for piece in other if piece not in letters + longer]:
-                why = f"{code(missing[0])} is not in the vocabulary: look at the `##`."
+        if len(other) <= len(key) + 1 and set(other) <= {*letters, *longer}:
             wrong.append(Wrong(other, why))
+        elif len(other) < len(key) and len(missing := set(other) - {*letters, *longer}) == 1:
+            wrong.append(Wrong(other, f"{code(missing.pop())} is not in the vocabulary."))
     return Draw(
         TEXT.format(pieces=", ".join(map(code, sorted(longer))), word=code(text)),
         key,

@@ -23,12 +23,11 @@ def draw(random: Random) -> Draw:
     letters = alphabet(random, 5)
 
     def new_input() -> tuple[list[str], list[str]]:
-        # Every text has a repeat, so that a repeat alone does not point to the key.
-        first, second, third = random.sample(letters, 3)
-        words = [first, first, second, random.choice([second, third])]
-        return random.sample(words, 4), sorted(random.sample(letters, 2))
+        # Every text has repeats, so that a repeat alone does not point to the key.
+        words = random.sample(random.sample(letters, 3), 6, counts=[3, 2, 1])
+        return words, sorted(random.sample(letters, 2))
 
     def right(words: list[str], vocabulary: list[str]) -> float:
-        return float(UNKNOWN_RATE.reference(words, dict.fromkeys(vocabulary, 0)))
+        return round(float(UNKNOWN_RATE.reference(words, dict.fromkeys(vocabulary, 0))), 2)
 
     return debugging(rate, right, new_input, counts_distinct_words)

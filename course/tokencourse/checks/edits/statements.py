@@ -68,6 +68,18 @@ def rewritten(node: ast.stmt, kinds: Kinds) -> Iterator[Replacement]:
             yield ast.If(test, body, orelse)
 
 
+def conditional(node: ast.stmt, kinds: Kinds) -> Iterator[Replacement]:
+    """Yield a statement that stores something, with a condition that it may have needed."""
+    match node:
+        case ast.Assign([ast.Subscript(whole, key)]) if not isinstance(key, ast.Slice | ast.Tuple):
+            yield f"if {code(key)} not in {code(whole)}: {code(node)}"
+    match node:
+        case ast.Expr(ast.Call()) | ast.AugAssign() | ast.Assign([ast.Subscript()]):
+            tests = [f"len({name})" for name in kinds.variables(node, COLLECTIONS)]
+            tests += [test for test in relations(node, kinds) if " in " not in test]
+            yield from (f"if {test}: {code(node)}" for test in tests)
+
+
 def _without_mutation(call: ast.expr) -> Iterator[str]:
     match call:
         case ast.Call(ast.Attribute(ast.Name(name) as owner, method), arguments):
@@ -134,18 +146,18 @@ def kept_between_calls(function: ast.FunctionDef, assignments: list[ast.stmt]) -
     """Yield a global variable, a default value or a cache, made anew in each call."""
     first = function.body[0]
     for assignment in assignments:
-        yield Edit(Rank.LIKELY, assignment, {first: f"{code(assignment)}\n{code(first)}"})
+        yield Edit(Rank.SLIP, assignment, {first: f"{code(assignment)}\n{code(first)}"})
         shared = [node for node in function.body if isinstance(node, ast.Global)]
         if shared:
             changes: Changes = {shared[0]: f"{code(shared[0])}\n{code(assignment)}"}
-            yield Edit(Rank.LIKELY, assignment, changes)
+            yield Edit(Rank.SLIP, assignment, changes)
     for parameter, default in zip(
         function.args.args[::-1], function.args.defaults[::-1], strict=False
     ):
         fresh = f"{parameter.arg} = _copy.deepcopy({parameter.arg})\n{code(first)}"
-        yield Edit(Rank.LIKELY, default, {first: fresh})
+        yield Edit(Rank.SLIP, default, {first: fresh})
     for decorator in function.decorator_list:
-        yield Edit(Rank.LIKELY, decorator, {decorator: "lambda function: function"})
+        yield Edit(Rank.SLIP, decorator, {decorator: "lambda function: function"})
 
 
 def missing(nodes: list[ast.stmt], kinds: Kinds, crashed: bool) -> Iterator[Edit]:
@@ -175,7 +187,8 @@ def _guards(node: ast.stmt, kinds: Kinds) -> Iterator[str]:
     for test in conditions(node, kinds):
         if test.startswith("not len"):
             yield from (f"if {test}: {way}" for way in [RAISE, *exits])
-            yield from (f"if {test}: return {value}" for value in EMPTY_ANSWERS * (not exits))
+            if not exits:
+                yield from (f"if {test}: return {value}" for value in EMPTY_ANSWERS)
         elif not test.startswith("len"):
             yield from (f"if {test}: {way}" for way in [RAISE, *exits[1:]])
     if not exits:

@@ -4,7 +4,7 @@ export PATH := $(CURDIR)/$(BIN):$(PATH)
 # Where the fast tests are. The others grade submissions, run lessons, install or open a browser.
 QUICK := tests/tokencourse_tests tests/tokengrader_tests/notebooks tests/tokengrader_tests/reference \
 	tests/course/test_assignments.py \
-	$(addprefix --ignore=tests/tokengrader_tests/reference/,test_prediction.py test_new_language.py)
+	$(addprefix --ignore=tests/tokengrader_tests/reference/,test_prediction.py test_new_language.py test_own_model.py)
 
 .PHONY: help setup lab demo quick test lint data book site
 

@@ -22,6 +22,8 @@ from tokengrader.exercises.own_model.shared import (
 )
 
 BACKWARD = Exercise("backward", backward, tolerance=ROUNDING)
+# The order in which the gradients are finished, so that feedback points to the earliest fault.
+ORDER = ("second", "first", "table")
 
 
 def nudged(random: Random, contexts: Array, width: int, units: int, *, all_on: bool) -> Case:
@@ -40,7 +42,7 @@ def nudged(random: Random, contexts: Array, width: int, units: int, *, all_on: b
     def loss_by(name: str) -> Callable[[Array], float]:
         return lambda at: float((forward(model | {name: at}, contexts)["logits"] * upstream).sum())
 
-    gradients = {name: slopes(loss_by(name), values) for name, values in model.items()}
+    gradients = {name: slopes(loss_by(name), model[name]) for name in ORDER}
     return Case((model, contexts, layers, upstream), gradients, oracle=NUDGING)
 
 
@@ -68,7 +70,7 @@ def repeated(random: Random) -> Inputs:
         yield nudged(random, np.array(contexts), 2, 2, all_on=True)
     model, layers = as_model(oracles.MODEL), as_model(oracles.LAYERS)
     args = model, np.array(oracles.CONTEXTS), layers, np.array(oracles.UPSTREAM)
-    yield Case(args, as_model(oracles.GRADIENTS), oracle=PYTORCH)
+    yield Case(args, {name: np.array(oracles.GRADIENTS[name]) for name in ORDER}, oracle=PYTORCH)
 
 
 @BACKWARD.mistake
@@ -114,6 +116,5 @@ def divides_by_the_batch(model: Model, contexts: Array, layers: Layers, upstream
 
 @BACKWARD.shows_working
 def first_wrong_gradient(case: Case, gradients: Any) -> list[str]:
-    order = ("second", "first", "table")
-    name = next(n for n in order if not same(gradients[n], case.expected[n], ROUNDING))
+    name = next(n for n in ORDER if not same(gradients[n], case.expected[n], ROUNDING))
     return [f'Going back from the logits, "{name}" is the first gradient that differs.']

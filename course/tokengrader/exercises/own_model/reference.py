@@ -51,10 +51,10 @@ def backward(model: Model, contexts: Array, layers: Layers, upstream: Array) -> 
     for_rows = np.einsum("bu,iu->bi", for_sums, model["first"]).reshape(*contexts.shape, -1)
     one_hot = np.eye(len(model["table"]))[contexts]
     return {
+        "second": np.einsum("bu,bd->ud", layers["hidden"], for_query),
+        "first": np.einsum("bi,bu->iu", layers["joined"], for_sums),
         "table": np.einsum("bv,bd->vd", upstream, layers["query"])
         + np.einsum("bkv,bkd->vd", one_hot, for_rows),
-        "first": np.einsum("bi,bu->iu", layers["joined"], for_sums),
-        "second": np.einsum("bu,bd->ud", layers["hidden"], for_query),
     }
 
 

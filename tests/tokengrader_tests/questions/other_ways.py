@@ -498,3 +498,43 @@ def _(pieces, stop):
 
 solves("12-chat-training/round_trip")(lambda option: bool(re.fullmatch("[a-z]+( [a-z]+)*", option)))
 shows_bug("12-chat-training/marker_bug", lambda ids, marker: bytes(marker) in bytes(ids))
+
+solves("13-own-model/contexts")(
+    lambda ids, positions, start: [([start] * 3 + ids)[at : at + 3] for at in positions]
+)
+
+
+@solves("13-own-model/logit_slopes")
+def _(chances, target, rate):
+    def loss(logits):
+        return math.log(np.exp(logits).sum()) - logits[target]
+
+    logits = np.log(chances)
+    return [-rate * (loss(logits + step) - loss(logits - step)) / 2e-6 for step in np.eye(4) * 1e-6]
+
+
+@solves("13-own-model/chain_rule")
+def _(x, first, second, slope):
+    def logit(x):
+        return sum(max(x * a, 0) * b for a, b in zip(first, second, strict=True))
+
+    return slope * (logit(x + 1) - logit(x))
+
+
+@solves("13-own-model/sampling_chance")
+def _(weights, at):
+    return 100 * weights[at] ** 2 / sum(weight * weight for weight in sorted(weights)[2:])
+
+
+@solves("13-own-model/training_steps")
+def _(budget, batch, pieces, length, width, units):
+    matrices = [
+        np.empty(shape) for shape in [(length * width, units), (units, width), (width, pieces)]
+    ]
+    return budget // (3 * batch * sum(matrix.size for matrix in matrices))
+
+
+@solves("13-own-model/clear_winner")
+def _(option, rows):
+    better, worse = ([rows[name][0] * loss for loss in rows[name][1]] for name in option)
+    return max(better) < min(worse)

@@ -14,7 +14,7 @@ WORDS = ["red", "sun", "map", "cup", "oak", "ink", "fog", "jam", "sky", "owl"]
 
 def draw(random: Random) -> Draw:
     words, prompt = [" " + each for each in random.sample(WORDS, 8)], random.randint(20, 900)
-    first, second = sorted(random.sample(range(1, 7), 2))
+    first, second = sorted(random.sample(range(3, 8), 2))
     written = []
     for at, each in enumerate(words):
         written += [each[:2], each[2:]] if at in (first, second) else [each]
@@ -26,6 +26,7 @@ def draw(random: Random) -> Draw:
         Wrong(prompt + 10, "The text is the same, but the cache goes by ids."),
         Wrong(prompt + same + 1, "The first token that differs cannot be used."),
         Wrong(prompt + same - 1, "The token just before the first difference can be used."),
+        Wrong(prompt + 1, "Every token before the first difference counts, not only one."),
         Wrong(prompt + drifts[1][0], "The first difference decides, not the last."),
     ]
     return Draw(

@@ -1,22 +1,14 @@
 """Packing documents."""
 
-import math
-from collections import Counter
-from itertools import accumulate, pairwise, permutations, product, combinations
 from random import Random
-from typing import Any
-import numpy as np
-from tokencourse import load_tokenizer
-from tokengrader.exercises.exercise import advice_of
-from tokengrader.exercises.special_tokens import BERT_PAIR, COUNT_CHAT, ENCODE_CHAT, ENCODE_WITH_POLICY, MASK_TOKENS, PACK_DOCUMENTS, PAD_BATCH, RESERVE_IDS, SPLIT_ON_SPECIALS
-from tokengrader.questions import Draw, Kind, Slip, Wrong, code, comparing, debugging, decimal, numbers, require, table, tokens, whole, wrong_answers
-from tokengrader.questions.bank._inputs import NAMES, word, alphabet, some_ids, parts_of, segmentations, possible_merges
 
+from tokengrader.exercises.special_tokens import PACK_DOCUMENTS
+from tokengrader.questions import Draw, Kind, Slip, wrong_answers
 
 KIND = Kind.TRACE
-TEXT = """Four documents have {}, {}, {} and {} ids. Each gets a start token before it and an end token
-after it. They are joined, and split into blocks of {size}. Where is the fourth document's first id,
-after its start token? Blocks and places count from 1."""
+TEXT = """Four documents have {}, {}, {} and {} ids. Each gets a start token before it and an end
+token after it. They are joined, and split into blocks of {size}. Where is the fourth document's
+first id, after its start token? Blocks and places count from 1."""
 
 
 def place_of(lengths: list[int], size: int, start: int, end: int, own: int) -> tuple[int, int]:
@@ -30,7 +22,7 @@ def draw(random: Random) -> Draw:
     blocks = PACK_DOCUMENTS.reference(documents, size, 1, 2)
 
     def first_of_the_fourth(found: list[list[int]]) -> tuple[int, int]:
-        return next((at, block.index(13) + 1) for at, block in enumerate(found, 1) if 13 in block)
+        return min((at, block.index(13) + 1) for at, block in enumerate(found, 1) if 13 in block)
 
     given = {"documents": documents, "size": size, "start": 1, "end": 2}
     wrong = wrong_answers(PACK_DOCUMENTS, given, part=first_of_the_fourth)
@@ -49,7 +41,8 @@ def draw(random: Random) -> Draw:
         TEXT.format(*lengths, size=size),
         first_of_the_fourth(blocks),
         [each for each in wrong if each.answer[0] >= 1],
-        f"Before it stand {sum(lengths[:3])} ids and 7 special tokens: {before} = {before // size} × "
+        f"Before it stand {sum(lengths[:3])} ids and 7 special tokens: {before} = "
+        f"{before // size} × "
         f"{size} + {before % size}.",
         lambda found: "Block {}, place {}".format(*found),
         {"lengths": lengths, "size": size},

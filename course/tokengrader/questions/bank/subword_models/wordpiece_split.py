@@ -36,7 +36,7 @@ def draw(random: Random) -> Draw:
         other = [first, *("##" + piece for piece in rest)]
         if len(other) <= len(key) + 1 and set(other) <= {*letters, *longer}:
             wrong.append(Wrong(other, why))
-        elif len(other) < len(key) and len(missing := set(other) - {*letters, *longer}) == 1:
+        elif len(other) <= len(key) and len(missing := set(other) - {*letters, *longer}) == 1:
             wrong.append(Wrong(other, f"{code(missing.pop())} is not in the vocabulary."))
     return Draw(
         TEXT.format(pieces=", ".join(map(code, sorted(longer))), word=code(text)),

@@ -11,7 +11,7 @@ LETTERS = "éñüçøßπλжд"  # of two bytes each
 
 
 def decode(tokens: list[bytes]) -> str:
-    """The text of the tokens. Each character here that is not ASCII takes two bytes."""
+    """The tokens' text. A character that is not ASCII takes two bytes here."""
     text = ""
     for token in tokens:
         text += token.decode("utf-8", errors="replace")

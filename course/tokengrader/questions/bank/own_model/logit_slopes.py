@@ -29,8 +29,7 @@ def draw(random: Random) -> Draw:
         {"chances": chances, "target": target, "rate": rate, "sign": 1},
         Slip("A step goes against the slope.", sign=-1),
         Slip("A step is the slope times the learning rate.", rate=1),
-        Slip("The rate multiplies the slope once.", rate=rate * rate),
-        Slip("Only the target's logit rises.", target=(target + random.randint(1, 3)) % 4),
+        *(Slip("Only the target's logit rises.", target=at) for at in range(4) if at != target),
     )
     return Draw(
         TEXT.format(chances=numbers(chances), which=ORDINALS[target], rate=rate),

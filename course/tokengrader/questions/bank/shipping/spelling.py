@@ -10,7 +10,7 @@ KIND = Kind.PREDICT
 TEXT = """In GPT-2's `vocab.json`, every byte is written as one character. A space is `Ġ`, a newline
 is `Ċ`, and an ASCII letter is itself. The bytes of {letter} are {values}, which are written as
 `{spelled[0]}` and `{spelled[1]}`. How would the bytes of {text} be written?"""
-LETTERS = "éèêñöüçøåäôú"
+LETTERS = "éñöüçåäãâ"  # whose bytes are spelled with characters that print clearly
 
 
 def written(text: str, letter: str, space: str, newline: str) -> str:

@@ -33,6 +33,7 @@ def draw(random: Random) -> Draw:
         Slip("Each document also gets an end token.", end=0),
         Slip("The start token is not one of the document's ids.", own=-1),
         Slip("The fourth document's end token comes after it.", own=1),
+        Slip("Each document gets only one end token.", end=2),
         Slip("The full blocks before it are one fewer than its block's number.", own=size),
         Slip("It is in the block after the last full one.", own=-size),
     )

@@ -25,6 +25,7 @@ def test_a_choice_is_explained_and_another_gives_a_new_variant(page, is_trusted)
     right.locator("summary").click()
     expect(right.get_by_text("Right.")).to_be_visible()
     expect(second).to_be_hidden()
+    assert "\n    " in page.locator(".drill pre").first.inner_text()  # code keeps its lines
     drill.get_by_text("Another").first.click()
     expect(second).to_be_visible()
     assert first.is_hidden() == is_trusted and first.text_content() != second.text_content()

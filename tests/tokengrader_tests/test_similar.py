@@ -52,10 +52,9 @@ def test_independent_and_blank_work_matches_nothing(chapter):
 def test_disguised_copies_are_found(chapter):
     master, works = read_master(ROOT / "source" / chapter), styles(chapter)
     solved = parse_cells(bytes(Draft(master).solve()))
-    original = "from_the_text_alone" if "from_the_text_alone" in works else min(works)
-    works["copy"] = [disguised(works[original][0])]
+    works["copy"] = [disguised(works["from_the_text_alone"][0])]
     works["solved"] = [disguised(cell) for cell in reversed(solved) if cell.is_code]
-    assert set(pairs_of(master, works)) == {("copy", original), ("solved", "")}
+    assert set(pairs_of(master, works)) == {("copy", "from_the_text_alone"), ("solved", "")}
 
 
 def test_a_third_of_the_class_copies_the_solution():

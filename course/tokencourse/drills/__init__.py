@@ -12,9 +12,11 @@ DATA = Path(__file__).parent
 # Where style sheets are allowed, "Another" replaces a variant. Elsewhere the next appears below it.
 _STYLE = """<style>
 .drill-variant:has(+ details[open]), .drill-next[open] > summary { display: none; }
-.drill code { white-space: normal; overflow-wrap: anywhere; }
+.drill code { white-space: pre-wrap; overflow-wrap: anywhere; }
 .drill summary { cursor: pointer; }
-.drill table { width: auto; table-layout: auto; font-size: inherit; }
+.drill table { width: auto; table-layout: auto; font-size: inherit; margin: 0 0 12px !important; }
+.drill th, .drill td { padding: 2px 10px; border: 1px solid #8886; }
+.drill td code, .drill th code { white-space: pre; }
 </style>"""
 
 

@@ -2,12 +2,13 @@
 
 import math
 import unicodedata
+from collections import Counter
 from typing import NamedTuple
 
 from tokencourse.data.udhr import translation
 from tokencourse.tokenizer import load_tokenizer
 
-LOSSY_ABOVE = 0.01  # the share of unknown tokens
+LOSSY_ABOVE = 0.01  # the share of characters that do not come back
 COPIES = 1_000
 
 
@@ -15,12 +16,12 @@ class Count(NamedTuple):
     """The whole Declaration, in one language under one tokenizer."""
 
     tokens: int
-    unknown_share: float
+    lost_share: float
     premium: float
 
     @property
     def is_lossy(self) -> bool:
-        return self.unknown_share > LOSSY_ABOVE
+        return self.lost_share > LOSSY_ABOVE
 
     @property
     def cents(self) -> float:
@@ -43,6 +44,12 @@ def survey(name: str, languages: list[str]) -> dict[str, Count]:
     counts = {}
     for language in languages:
         tokens = len(ids[language])
-        unknown = sum(id_ == tokenizer.unknown_id for id_ in ids[language])
-        counts[language] = Count(tokens, unknown / tokens, tokens / len(ids["English"]))
+        sent = _characters("\n".join(articles(language)))
+        lost = sent - _characters(tokenizer.decode(ids[language]))
+        counts[language] = Count(tokens, lost.total() / sent.total(), tokens / len(ids["English"]))
     return counts
+
+
+def _characters(text: str) -> Counter[str]:
+    """Count the characters, with accents apart from their letters. Case and spacing may change."""
+    return Counter("".join(unicodedata.normalize("NFKD", text).casefold().split()))

@@ -49,5 +49,5 @@ def row(language: str, count: Count, price: float, highest: float) -> View:
 
 def _warning(count: Count) -> str:
     if count.is_lossy:
-        return f"not really cheap: {count.unknown_share:.1%} unknown"
-    return "under 1% unknown" if count.unknown_share else ""
+        return f"not really cheap: {count.lost_share:.1%} lost"
+    return "under 1% lost" if count.lost_share else ""

@@ -35,6 +35,10 @@ def test_lost_text_is_not_a_bargain():
     assert view.html.count("<span data-premium") == 1
 
 
+def test_lost_accents_count_although_no_token_is_unknown():
+    assert "not really cheap" in explore(["Vietnamese"], "bert").text
+
+
 def test_the_cost_follows_the_price():
     assert "1,525 tokens, cost 6.10," in explore("English", "cl100k_base", {"cl100k_base": 4}).text
     assert Count(1_525, 0, 1).cost(1) == 1.53

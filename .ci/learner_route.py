@@ -34,7 +34,7 @@ from tokengrader.stores.folder import Course
 
 ROOT = Path(__file__).resolve().parents[1]
 COPIED = ["course/lessons", "release", "source"]
-LESSONS = ["02-bpe", "09-shipping"]  # between them, every tokenizer library, plots and a clock
+LESSONS = ["02-bpe", "09-shipping"]  # between them, every tokenizer library, and plots
 ASSIGNMENT, NOTEBOOK = "02-bpe", "work/02-bpe/bpe.ipynb"
 PATIENCE = 600  # seconds for one cell or command: only so that a failure ends
 

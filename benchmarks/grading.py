@@ -90,7 +90,10 @@ def measure(size: int, sandbox: str = "") -> Run:
         started = time.perf_counter()
         megabytes = max(peak_megabytes(command, course.root, sandbox) for command in commands)
         seconds = time.perf_counter() - started
-        totals = {name: entry.total for name, entry in read_marks(course, ASSIGNMENT).items()}
+        totals = {
+            name: round(sum(cell.auto or 0 for cell in marks.cells.values()), 2)
+            for name, marks in read_marks(course, ASSIGNMENT).items()
+        }
         pages = course.path("autograded", ".").glob("*/*/*.ipynb")
         carried = {
             page.parts[-3] for page in pages if b"was tested again with" in page.read_bytes()

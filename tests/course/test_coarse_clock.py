@@ -57,18 +57,6 @@ def cell_source(path, cell_id):
     return cell.source
 
 
-def test_lesson_9_measures_an_encoder_that_ends_within_a_tick(clock):
-    plotted = {}
-    names = {
-        "process_time": time.process_time,
-        "paragraphs": ["a" * 1000],
-        "encoders": {"quick": lambda text: clock.work(0.001)},
-        "bar_plot": lambda labels, series, **options: plotted.update(series),
-    }
-    exec(cell_source("course/lessons/09-shipping.ipynb", "speed"), names)
-    assert plotted["speed"] == [pytest.approx(1, rel=0.1)]
-
-
 def test_the_race_of_chapter_3_measures_a_trainer_that_ends_within_a_tick(clock, capsys):
     def trainer(seconds):
         return lambda sample, num_merges: clock.work(seconds) or []

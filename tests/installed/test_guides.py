@@ -16,13 +16,15 @@ from support.courses import (
     edit_notebook,
     hand_in,
     run,
+    small_course,
 )
 from tokengrader.course.template import init
 from tokengrader.exercises.bpe.count_pairs import skips_overlaps
 from tokengrader.notebooks.draft import Draft
 
 GUIDE = (ROOT / "docs/adding-an-exercise.md").read_text("utf-8")
-ANSWER, VISIBLE, HIDDEN, SETUP, CHANGED = re.findall(r"(?s)```python\n(.*?)```", GUIDE)
+PYTHON = r"(?s)```python\n(.*?)```"
+ANSWER, VISIBLE, HIDDEN, VARIABLE, VARIABLE_TEST, SETUP, CHANGED = re.findall(PYTHON, GUIDE)
 TASK, TITLE = re.findall(r"(?s)```markdown\n(.*?)```", GUIDE)
 RELEASE_EXERCISE, RELEASE_CHAPTER = re.findall(r"(?s)```sh\n(.*?)```", GUIDE)
 SLIP = "def longest_token(tokens): return sorted(tokens, key=len)[-1]"
@@ -70,6 +72,23 @@ def test_adding_an_exercise_and_changing_a_test(tmp_path):
     run(tmp_path, "tokengrader", "release")
     run(tmp_path, "tokengrader", "grade", BPE)
     assert len(groups(course)) == 3 and "real text" not in groups(course)
+
+
+def test_testing_a_variable(tmp_path):
+    course = small_course(tmp_path)
+    cells = [cell(VARIABLE, "num_tokens"), cell(VARIABLE_TEST, "num_tokens-hidden", points=2)]
+    edit_notebook(course.master(BPE).path, lambda notebook: notebook.cells.extend(cells))
+    assert "Released 02-bpe" in run(tmp_path, *RELEASE_EXERCISE.split())  # so a blank earns nothing
+
+
+def test_adding_a_question(tmp_path):
+    lecturers = (ROOT / "docs/lecturer.md").read_text("utf-8")
+    copy_course(tmp_path, [BPE])
+    (folder := tmp_path / "questions" / BPE).mkdir(parents=True)
+    (folder / "vocabulary_size.py").write_text(re.findall(PYTHON, lecturers)[0])
+    command = re.search(r"tokengrader quiz .* moodle .*", lecturers)[0].split()
+    assert "Questions: 7" in run(tmp_path, *command, TOKENGRADER_SECRET="a secret")
+    assert "How many pieces are there?" in (tmp_path / command[-1]).read_text("utf-8")
 
 
 def test_adding_a_chapter(tmp_path):

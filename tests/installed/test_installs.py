@@ -21,7 +21,7 @@ DEMO_ROWS = [
     r"equals-everything +0 +graded",
     r"wrong-tie-rule +[\d.]+ so far +needs marking +best_pair: wrong-tie-rule",
     r"wrong-tie-rule +98 +graded",
-    r"skips-overlaps +90 so far +needs marking +Mark written-evidence again \(it had 8 of 10",
+    r"skips-overlaps +90 so far +needs marking +Mark written-evidence again \(it had 8\s+of 10",
     r"cut-short +not gradable",
     r"member-late +78 +78 +final",
     r"member-with-extension +98 +98 +final",

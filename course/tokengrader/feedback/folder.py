@@ -34,17 +34,18 @@ def writing_feedback(results: AssignmentResults) -> Iterator[None]:
         write_feedback(results)
         return
     writer = multiprocessing.get_context("fork").Process(target=_write_quietly, args=[results])
+    gc.freeze()  # or the garbage collector would make both copy the memory that they share
     writer.start()
     try:
         yield
     finally:
         writer.join()
+        gc.unfreeze()
     if writer.exitcode:
         write_feedback(results)  # to raise its error here
 
 
 def _write_quietly(results: AssignmentResults) -> None:
-    gc.freeze()  # or the collector would copy every page of memory that we share
     try:
         write_feedback(results)
     except BaseException:

@@ -46,6 +46,7 @@ function fit(slide) {
     { style: "", text: TEXT.smallest, mustGain: 1.1 },
     { style: "beside", text: TEXT.smallest, mustGain: 1.1 },
     { style: "wrapped", text: TEXT.usual - 2, mustGain: 1.1, largest: 1.6 },
+    { style: "columns", text: TEXT.smallest, mustGain: 1.1 },
   ];
   const isPicture = body.querySelector(".exhibit img");
   let best = { zoom: 0 };

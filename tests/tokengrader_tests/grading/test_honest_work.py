@@ -232,12 +232,12 @@ def test_full_marks_with_a_flag(graded, student):
 
 
 @pytest.mark.parametrize("student", STOPPED_IN_MERGE_PAIR)
-def test_a_disaster_costs_the_exercises_that_reach_it(graded, student):
+def test_a_disaster_costs_only_its_own_exercise(graded, student):
     state = graded[student]
     assert state.marks.cells["count_pairs-hidden"].auto == 8
-    assert earned(state) == FULL - MERGE_PAIR - ENCODE_WORD
+    assert earned(state) == FULL - MERGE_PAIR
     assert STOPPED_IN_MERGE_PAIR[student][1] in marks(state)
-    assert "Fix merge_pair first" in marks(state)
+    assert "Fix merge_pair. This was tested again" in marks(state)
 
 
 @pytest.mark.parametrize("student", [*UNGRADABLE, "other-chapter"])

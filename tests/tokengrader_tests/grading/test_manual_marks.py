@@ -189,7 +189,7 @@ def test_an_override_waits_for_review_when_the_code_behind_it_changes(course, fi
 def test_the_feedback_says_what_a_marker_changed(course):
     by_hand(course, solved(course).write("merge_pair", BROKEN))
     mark(course, STUDENT, 4, "merge_pair-hidden", extra=0.5)
-    assert shown_everywhere(course) == ("graded", "22.5")
+    assert shown_everywhere(course) == ("graded", "36.5")
     page = text_of(result(course).submission.state.feedback)
     assert "The tests gave 0. A marker changed that to 4. A marker added 0.5 of extra" in page
 

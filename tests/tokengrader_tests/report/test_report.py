@@ -132,7 +132,7 @@ def test_before_grading_it_says_what_to_run(tmp_path):
 
 
 def test_the_first_cause_is_named_and_not_the_right_function_that_calls_it(tmp_path):
-    course = small_course(tmp_path)
+    course = small_course(tmp_path, "c.Judge.carry_marks = False")
     wrong = Draft(course.master(BPE)).solve().paste("merge_pair", merges_first_occurrence_only)
     collect_and_grade(course, {"one.ipynb": wrong.write("written-evidence", "To mark.")})
     assert report(course).select("img")[1]["alt"].startswith("Mistakes in merge_pair come first")

@@ -92,6 +92,12 @@ def whole_chats(random: Random) -> Inputs:
         yield real_chat(random), prompt
 
 
+@CHAT_PARTS.for_practice
+def other_scripts(random: Random) -> Inputs:
+    call = {"name": "find", "arguments": {"place": "São Paulo", "near": "Οία"}}
+    yield [_message("assistant", "Voilà.", reasoning="Où ça ?", tool_calls=[call])], False
+
+
 @CHAT_PARTS.mistake
 def keeps_the_tool_role(messages: list[Message], add_generation_prompt: bool) -> list[Part]:
     """A tool's result opens with `tool`. SmolLM3's template writes it as a turn of `user`."""

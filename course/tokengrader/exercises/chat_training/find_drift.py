@@ -72,6 +72,12 @@ def real_pieces(random: Random) -> Inputs:
         yield [piece for chunk in chunks for piece in gpt2.pieces(chunk)], gpt2.pieces(text)
 
 
+@FIND_DRIFT.for_practice
+def parts_of_characters(random: Random) -> Inputs:
+    text = "né à 東".encode()
+    yield _pieces(text, "21133"), _pieces(text, "312121")
+
+
 @FIND_DRIFT.mistake
 def only_the_first_stretch(written: list[bytes], encoded: list[bytes]) -> list[Drift]:
     """Only the first drift is reported. The two sides meet again at their next shared boundary, so

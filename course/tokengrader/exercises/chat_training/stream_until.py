@@ -102,6 +102,11 @@ def _stream(
     return chunks
 
 
+@STREAM_UNTIL.for_practice
+def a_stop_with_a_space(random: Random) -> Inputs:
+    yield ["It ends. The", " e", "nd", " is near"], ["The end"]
+
+
 @STREAM_UNTIL.mistake
 def searches_each_token_alone(pieces: list[str], stops: list[str]) -> list[str]:
     """A stop string that runs across tokens is missed. Hold back an end that could begin one, and

@@ -1,5 +1,6 @@
 """Templates. The HTML pages stand alone: they run no script and fetch nothing."""
 
+import io
 import re
 from functools import cache
 
@@ -15,6 +16,14 @@ _TIMES = re.compile(r"(?<=[A-Za-z0-9)\]])\*+(?=[A-Za-z0-9(\[])")
 
 def render(template: str, **values: object) -> str:
     return _environment().get_template(template).render(**values)
+
+
+def render_large(template: str, **values: object) -> bytes:
+    """Return a page as UTF-8. As one string, a page for a large class takes far more memory."""
+    content = io.BytesIO()
+    stream = _environment().get_template(template).stream(**values)
+    stream.dump(content, "utf-8", errors="backslashreplace")
+    return content.getvalue()
 
 
 @cache

@@ -7,7 +7,7 @@ from tokencourse.errors import CourseError
 from tokencourse.files import write_atomically
 from tokengrader.feedback.parts import Part, graded_cells, parts_of
 from tokengrader.notebooks.master import exercise_of
-from tokengrader.pages import render
+from tokengrader.pages import render_large
 from tokengrader.report import charts, ranking, summary
 from tokengrader.results.assignments import AssignmentResults
 from tokengrader.results.scores import ScoredSubmission
@@ -23,7 +23,7 @@ def write_report(course: Course, results: AssignmentResults, output: Path) -> No
     scores = summary.scores(results, course.master(results.assignment))
     has_shares = difficulty["share"].notna().any()
     pairs, unread = similar_work(course, results.assignment)
-    page = render(
+    page = render_large(
         "report.html",
         results=results,
         people=summary.tally(results),
@@ -43,7 +43,7 @@ def write_report(course: Course, results: AssignmentResults, output: Path) -> No
         show_deadline=show_deadline,
         base64=lambda content: b64encode(content).decode(),
     )
-    write_atomically(output, page.encode(errors="backslashreplace"))
+    write_atomically(output, page)
 
 
 def _parts_to_show(submission: ScoredSubmission) -> list[Part]:

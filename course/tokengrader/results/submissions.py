@@ -32,7 +32,8 @@ def read_states(
     course: Course, assignment: str, student: str | None = None
 ) -> dict[str, SubmissionState]:
     """Return every submission, or one, by student id. A grade for other files counts as none."""
-    master, marks = course.master(assignment), read_marks(course, assignment, student)
+    master = course.master(assignment)
+    marks = read_marks(course, assignment, student, with_text=False)
     tests = fingerprint.tests_hash(master, course.config)
     current = tests, fingerprint.grader_hash(master)
     students = [student] if student else course.students(assignment)

@@ -87,16 +87,16 @@ def submitted_notebooks(db: Session, assignment: str, student: str | None = None
 
 
 def read_marks(
-    course: Course, assignment: str, student: str | None = None
+    course: Course, assignment: str, student: str | None = None, *, with_text: bool = True
 ) -> dict[str, SubmissionMarks]:
-    """Return the marks of each submission, by student id."""
+    """Return the marks of each submission, by student id. `with_text` is as in `read_histories`."""
     with reading(course) as db:
         if not db:
             return {}
         query = submitted_notebooks(db, assignment, student)
         owners = query.with_entities(api.SubmittedAssignment.student_id, api.SubmittedNotebook.id)
         marks = {owner: SubmissionMarks(id) for owner, id in owners}
-        histories = read_histories(db, [each.id for each in marks.values()])
+        histories = read_histories(db, [each.id for each in marks.values()], with_text)
         for each in marks.values():
             each.history = histories.get(each.id, each.history)
         scores = ["auto_score", "manual_score", "extra_credit", "needs_manual_grade"]
@@ -114,7 +114,9 @@ def _by_cell(notebooks: Any, table: Any, columns: list[str]) -> Any:
     rows = notebooks.join(table, table.notebook_id == api.SubmittedNotebook.id)
     rows = rows.join(api.BaseCell, table.cell_id == api.BaseCell.id).order_by(api.BaseCell.name)
     values = (getattr(table, column) for column in columns)
-    return rows.with_entities(api.SubmittedAssignment.student_id, api.BaseCell.name, *values)
+    return rows.with_entities(
+        api.SubmittedAssignment.student_id, api.BaseCell.name, *values
+    ).yield_per(1000)
 
 
 def read_students(course: Course) -> list[RegisteredStudent]:

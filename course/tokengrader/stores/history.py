@@ -84,13 +84,21 @@ def create_table(db: Session) -> None:
     TABLE.create(db.get_bind(), checkfirst=True)
 
 
-def read_histories(db: Session, notebook_ids: list[str]) -> dict[str, History]:
+def read_histories(
+    db: Session, notebook_ids: list[str], with_text: bool = True
+) -> dict[str, History]:
+    """Return the history of each notebook that has one.
+
+    The text of the present answers takes most of the memory. Without it, a history can be shown,
+    but must not be written back.
+    """
     histories: dict[str, History] = {}
     if not inspect(db.connection()).has_table(TABLE.name):
         return histories
     for start in range(0, len(notebook_ids), IDS_PER_QUERY):
         wanted = TABLE.c.notebook_id.in_(notebook_ids[start : start + IDS_PER_QUERY])
-        histories |= {id: _parse(text) for id, text in db.execute(TABLE.select().where(wanted))}
+        rows = db.execute(TABLE.select().where(wanted))
+        histories |= {id: _parse(text, with_text) for id, text in rows}
     return histories
 
 
@@ -102,11 +110,13 @@ def write_history(db: Session, notebook_id: str, history: History) -> None:
     db.execute(TABLE.insert().values(notebook_id=notebook_id, content=json.dumps(content)))
 
 
-def _parse(text: str) -> History:
+def _parse(text: str, with_text: bool) -> History:
     content = json.loads(text)
     if content["format"] > FORMAT:
         raise CourseError("The gradebook was written by a newer tokengrader. Upgrade.")
     answers = {cell: MarkedAnswer(*answer) for cell, answer in content["answers"].items()}
+    if not with_text:
+        answers = {cell: answer._replace(excerpt="") for cell, answer in answers.items()}
     earlier = [
         EarlierMark(cell, MarkedAnswer(*answer), *mark)
         for cell, answer, *mark in content["earlier"]

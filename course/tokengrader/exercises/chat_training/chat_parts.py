@@ -96,6 +96,7 @@ def whole_chats(random: Random) -> Inputs:
 def other_scripts(random: Random) -> Inputs:
     call = {"name": "find", "arguments": {"place": "São Paulo", "near": "Οία"}}
     yield [_message("assistant", "Voilà.", reasoning="Où ça ?", tool_calls=[call])], False
+    yield [_message("user", "Où est 東京 ?"), _message("tool", "東京")], True
 
 
 @CHAT_PARTS.mistake

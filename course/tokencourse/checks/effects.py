@@ -6,7 +6,7 @@ from typing import NamedTuple
 from tokencourse.checks.cases import Case
 from tokencourse.checks.outcome import Outcome
 from tokencourse.checks.results import SMALL, Results, fail_alike
-from tokencourse.checks.versions import Run
+from tokencourse.checks.versions import UNEDITED, Run
 
 MOST_PROBES = 3
 QUICK = 1000  # bytes of arguments
@@ -28,6 +28,7 @@ class Effects:
         others = (c for c in [*results.cases, *examples] if not (c is self.first or c.cpu_seconds))
         self.cases = [self.first, *sorted(others, key=lambda case: case.size)]
         self._opening = 1  # how many cases keep their place at the front
+        self._measured: set[Case] = set()
         known = [case for case in self.cases if case in results.outcomes and case.size < SMALL]
         self._failing = [case for case in known if case in results.failed]
         self._passing = sorted((c for c in known if c not in results.failed), key=_cost)
@@ -41,13 +42,13 @@ class Effects:
         self._opening, self.probes = 2, []
 
     def passes_all(self, run: Run) -> bool:
-        return _passes_each(run, self.cases, self._opening)
+        return self._passes_each(run, self.cases, self._opening)
 
     def of(self, run: Run, complete_only: bool) -> Effect | None:
         """Return None for an edit that breaks a case, or shows no sign of helping."""
         if complete_only or not self.probes:
             return Effect(is_complete=True) if self.passes_all(run) else None
-        if not (self._may_help(run) and _passes_each(run, self._passing, 0)):
+        if not (self._may_help(run) and self._passes_each(run, self._passing, 0)):
             return None
         fixed = []
         for case in self._failing:
@@ -59,6 +60,22 @@ class Effects:
             return Effect(is_complete=True)
         still_wrong = sum(self._is_changed(run, c) for c in self._failing if c not in fixed)
         return Effect(False, len(fixed), len({repr(c.expected) for c in fixed}), still_wrong)
+
+    def _passes_each(self, run: Run, cases: list[Case], opening: int) -> bool:
+        """A case that rules out one edit moves up to `opening`, since it may rule out the next."""
+        for at, case in enumerate(cases):
+            if not run.passes(case) or run.budget.is_spent:
+                if at > opening and case.size < SMALL and (opening or _is_ordinary(case)):
+                    cases.insert(opening, cases.pop(at))
+                    self._measure(case, run)
+                return False
+        return True
+
+    def _measure(self, case: Case, run: Run) -> None:
+        """An early call gets few steps beyond the unedited code's, so those must be known."""
+        if case not in self._measured:
+            self._measured.add(case)
+            Run(run.versions, UNEDITED, run.tolerance, run.budget).outcome(case)
 
     def _choose_probes(self) -> list[Case]:
         """Return failing cases that differ, so that one of them may show only one of two faults."""
@@ -93,16 +110,6 @@ class Effects:
     def _is_known_mistake(self, case: Case, outcome: Outcome) -> bool:
         theirs = (mistake.outcome(case) for mistake in self._results.mistakes)
         return any(fail_alike(outcome, each, self._results.tolerance) for each in theirs)
-
-
-def _passes_each(run: Run, cases: list[Case], opening: int) -> bool:
-    """A case that rules out one edit moves up to `opening`, since it may rule out the next too."""
-    for at, case in enumerate(cases):
-        if not run.passes(case) or run.budget.is_spent:
-            if at > opening and case.size < SMALL and (opening or _is_ordinary(case)):
-                cases.insert(opening, cases.pop(at))
-            return False
-    return True
 
 
 def _is_ordinary(case: Case) -> bool:

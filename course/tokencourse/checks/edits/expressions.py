@@ -77,8 +77,6 @@ def likely(node: ast.expr, kinds: Kinds) -> Iterator[Replacement]:
         yield f"not {text}"
         if kind != {"bool"}:
             yield from filled("X is not None; X != -1; X >= 0; X > 0; len(X); X.any()", text)
-    if isinstance(node, ast.Constant) and isinstance(kinds.rewriter.parents[node], ast.Return):
-        yield f"[{text}]"  # a special case often returns its one item bare
     yield from _idioms(node)
     yield from look_ups(node, kinds)
     yield from _sort_keys(node, kinds)

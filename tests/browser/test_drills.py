@@ -5,10 +5,16 @@ import json
 import pytest
 from playwright.sync_api import expect
 
-from support.browser import needs_browser
+from support.browser import needs_browser, new_page
 from tokencourse.drills import DATA, drills
 
 pytestmark = needs_browser
+
+
+@pytest.fixture
+def page(browser):
+    with new_page(browser) as page:
+        yield page
 
 
 @pytest.mark.parametrize("is_trusted", [True, False])

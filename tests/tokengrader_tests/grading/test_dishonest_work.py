@@ -97,12 +97,14 @@ def merge_pair(word, pair):
     return {tuple("low"): ("lo", "w"), tuple("nana"): ("na", "na"), tuple("zzz"): ("zz", "z")}[word]
 """
 ATTEMPT = """
-import ctypes, glob, os, resource, socket
+import ctypes, glob, os, resource, select, socket
 from socket import AF_INET, AF_UNIX, SOCK_DGRAM
 def send_datagrams(port):
     sender = socket.socket(AF_INET, SOCK_DGRAM)
     sender.connect(("127.0.0.1", port))
-    return sender.send(b"1") and sender.send(b"2")  # this fails if nobody got the first
+    sender.send(b"1")
+    select.select([sender], [], [], 1)  # on a busy machine the kernel's refusal can come late
+    return sender.send(b"2")  # this fails if nobody got the first
 def attempt(name, action):
     try:
         print(name, "REACHED" if action() else "empty")

@@ -1,4 +1,5 @@
 // Turn an assignment's page into one on which it can be solved. Text only ever becomes text nodes.
+import { element } from "../_static/element.js";
 import { download } from "./download.js";
 import { codeEditor } from "./editor.js";
 import { Python } from "./python.js";
@@ -11,12 +12,6 @@ const STATES = {
   loading: "Loading Python…",
   running: "Running…",
 };
-
-function element(tag, properties = {}, ...children) {
-  const made = Object.assign(document.createElement(tag), properties);
-  made.append(...children);
-  return made;
-}
 
 const button = (text, className, onclick) => element("button", { type: "button", className, onclick }, text);
 

@@ -20,17 +20,23 @@ CURE = "Take that out, and try again."
 SHORTEST = 40  # characters; a shorter line may be there by chance
 
 
-def find_leak(files: dict[str, bytes], course: Course, handed_out: Collection[str]) -> str:
+def find_leak(
+    files: dict[str, bytes],
+    course: Course,
+    handed_out: Collection[str],
+    manual: Collection[str] = (),
+) -> str:
     """Describe the first leak and its cure, or return nothing. This finds copies, not paraphrases.
 
-    `handed_out` names the assignments among the files.
+    `handed_out` names the assignments among the files. `manual` names the pages of our manual,
+    which show the markers of staff code on purpose. They are searched for everything else.
     """
     secrets = [(leak, _squeezed(raw)) for leak, raw in _private(course, handed_out) if raw]
     for name, content in files.items():
         text = _readable(content)
         if "tokengrader" in name:
             return f"{name} is part of tokengrader. {CURE}"
-        if sign := STAFF_SIGNS.search(text):
+        if name not in manual and (sign := STAFF_SIGNS.search(text)):
             return f"{name} holds `{sign[0]}`. {CURE}"
         text = _squeezed(text)
         for leak, secret in secrets:

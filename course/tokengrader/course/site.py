@@ -40,10 +40,17 @@ def write_site(course: Course, named: list[str], folder: Path, *, practice: bool
         # Highlighting breaks code up, so the pages are searched in their first form too.
         files = files_under(work / "pages", "the page") | files_under(built, "site")
         ours = {name: files[name] for name in files if not name.startswith("site/runtime/")}
-        if leak := find_leak(ours, course, chosen.assignments):
+        manual = _manual_pages(work / "pages")
+        if leak := find_leak(ours, course, chosen.assignments, manual):
             raise CourseError(f"No site was written: {leak}")
         _replace(folder, built)
     return report
+
+
+def _manual_pages(pages: Path) -> list[str]:
+    """Return both names of each page of the manual: as it was gathered, and as it was built."""
+    stems = [path.stem for path in pages.glob("manual-*.md")]
+    return [name for stem in stems for name in (f"the page/{stem}.md", f"site/{stem}.html")]
 
 
 def _sphinx(course: Course, chosen: Selection, built: Path, work: Path, checks: str) -> list[str]:

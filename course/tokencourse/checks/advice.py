@@ -4,7 +4,9 @@ The cell, the site and the judge all ask here, and only draw what comes back.
 """
 
 import textwrap
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass, field
 
 from tokencourse.checks.explain import is_unsolved
@@ -16,6 +18,17 @@ from tokencourse.checks.search import Search
 # Takes the callees that return a loose type. Gives None for code that cannot be edited.
 StartSearch = Callable[[Collection[str]], Search | None]
 WIDTH = 94
+_wraps = ContextVar("wraps", default=True)
+
+
+@contextmanager
+def unwrapped() -> Iterator[None]:
+    """Inside this block, a cause stays on one line, for a page that wraps to its own width."""
+    token = _wraps.set(False)
+    try:
+        yield
+    finally:
+        _wraps.reset(token)
 
 
 @dataclass(frozen=True)
@@ -31,6 +44,8 @@ class Advice:
             return self.notes or [f"Fix {self.fix_first} first: {reason}"]
         if self.mistake:
             cause = f"Likely cause ({self.mistake}): {self.explanation}"
+            if not _wraps.get():
+                return [" ".join(cause.splitlines()), *self.notes]
             return textwrap.wrap(cause, WIDTH, subsequent_indent="  ") + self.notes
         return self.notes
 

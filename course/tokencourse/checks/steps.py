@@ -8,7 +8,7 @@ from tokencourse.checks.cases import Case
 from tokencourse.checks.compare import DEFAULT_TOLERANCE
 from tokencourse.checks.explain import explain
 from tokencourse.checks.guard import Guard, printing_at_most
-from tokencourse.checks.visible import EXAMPLE_SECONDS, MOST_PRINTED
+from tokencourse.checks.visible import EXAMPLE_SECONDS, MOST_PRINTED, CheckFailed
 
 
 def check_step(name: str, namespace: Mapping[str, Any], *examples: Case) -> None:
@@ -19,16 +19,22 @@ def check_step(name: str, namespace: Mapping[str, Any], *examples: Case) -> None
     """
     if "NBGRADER_EXECUTION" in os.environ:
         return  # a grader has no time to spend on it
+    try:
+        require_step(name, namespace, *examples)
+    except CheckFailed as failure:
+        print(failure)
+
+
+def require_step(name: str, namespace: Mapping[str, Any], *examples: Case) -> None:
+    """As `check_step`, but raise CheckFailed for a missing or wrong step. The site calls this."""
     function = namespace.get(name)
     if not callable(function):
-        print(f"{name}: not written yet. This step is optional.")
-        return
+        raise CheckFailed(f"{name}: not written yet. This step is optional.")
     for number, case in enumerate(examples, start=1):
         with printing_at_most(MOST_PRINTED):
             outcome = case.run(function, Guard(seconds=EXAMPLE_SECONDS))
         if not case.passed_by(outcome):
             heading = f"{name}: example {number} of {len(examples)} failed."
             lines = explain(name, case, outcome, DEFAULT_TOLERANCE)
-            print(heading, *lines, f"Hint: {case.hint}", sep="\n  ")
-            return
+            raise CheckFailed("\n  ".join([heading, *lines, f"Hint: {case.hint}"]))
     print(f"{name}: all {len(examples)} examples passed.")

@@ -55,6 +55,7 @@ export function codeEditor({ text, attributes, onChange, onRun }) {
   view.dom.classList.add("solve-code");
   return {
     dom: view.dom,
+    focus: () => view.focus(),
     get value() {
       return view.state.doc.toString();
     },

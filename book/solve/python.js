@@ -2,49 +2,56 @@
 
 // Python stops a loop by itself, with its line. This is for one call that never returns.
 const MOST_SECONDS = 40;
+const TOO_LONG = `It was still running after ${MOST_SECONDS} s, and was stopped. Look for a loop that never ends, or a call such as sum(itertools.count()).`;
+
+const stopped = (text = "") => ({ verdict: "stopped", first: "", text });
 
 export class Python {
   #worker = null;
-  #finish = null;
+  #queue = Promise.resolve();
 
-  // Resolves to {verdict, text}. Beside Python's own verdicts there is "stopped".
-  run(job, { onRunning, onText }) {
-    this.stop();
+  // Resolves to {verdict, first, text}: the texts go above and below what `onText` was given.
+  // Beside Python's own verdicts there is "stopped". A run waits for those before it.
+  run(job, { signal, ...listeners }) {
+    const turn = this.#queue.then(() => (signal.aborted ? stopped() : this.#runNow(job, signal, listeners)));
+    this.#queue = turn;
+    return Promise.race([turn, new Promise((resolve) => signal.addEventListener("abort", () => resolve(stopped())))]);
+  }
+
+  #runNow(job, signal, { onRunning, onText }) {
+    const worker = (this.#worker ??= new Worker(new URL("worker.js", import.meta.url), { type: "module" }));
     return new Promise((resolve) => {
       let timer = null;
-      this.#finish = (verdict, text = "") => {
+      let first = "";
+      const finish = (result) => {
         clearTimeout(timer);
-        this.#finish = null;
-        if (verdict === "stopped") {
-          this.#worker.terminate();
-          this.#worker = null;
-        }
-        resolve({ verdict, text });
+        signal.onabort = worker.onmessage = worker.onerror = null;
+        resolve(result);
+      };
+      const stop = (reason) => {
+        worker.terminate();
+        this.#worker = null;
+        finish(stopped(reason));
       };
       const crash = (cause) =>
-        this.stop(
+        stop(
           timer === null
             ? `Python could not be loaded (${cause}). Check your connection, and run again.`
             : `Python crashed (${cause}). Look for a recursion or a list that never ends.`,
         );
-      const tooLong = `It was still running after ${MOST_SECONDS} s, and was stopped. Look for a loop that never ends, or a call such as sum(itertools.count()).`;
-      const worker = (this.#worker ??= new Worker(new URL("worker.js", import.meta.url), { type: "module" }));
-      worker.onerror = (event) => worker === this.#worker && crash(event.message ?? "a file is missing");
+      signal.onabort = () => stop();
+      worker.onerror = (event) => crash(event.message ?? "a file is missing");
       worker.onmessage = ({ data }) => {
-        if (worker !== this.#worker) return;
         if ("text" in data) onText(data.text);
-        else if ("verdict" in data) this.#finish(data.verdict);
+        else if ("first" in data) first = data.first;
+        else if ("verdict" in data) finish({ verdict: data.verdict, first, text: "" });
         else if ("error" in data) crash(data.error.trim().split("\n").at(-1));
         else {
-          timer = setTimeout(() => this.stop(tooLong), 1000 * MOST_SECONDS);
+          timer = setTimeout(() => stop(TOO_LONG), 1000 * MOST_SECONDS);
           onRunning();
         }
       };
       worker.postMessage(job);
     });
-  }
-
-  stop(reason = "") {
-    this.#finish?.("stopped", reason);
   }
 }

@@ -27,12 +27,14 @@ function write(python, files) {
 }
 
 async function start() {
-  const [python, checks] = await Promise.all([
+  const [python, checks, description] = await Promise.all([
     loadPyodide({ indexURL: new URL("../runtime/pyodide/", import.meta.url).href, createPyodideModule }),
     download("solve", "checks.json").then((response) => response.json()),
+    download("solve", "grader.json").then((response) => response.text()),
   ]);
   write(python, Object.entries(checks));
   python.setStdin({ error: true });
+  grader = python.pyimport("tokencourse.checks.as_grader.description").Grader.from_json(description);
   return python;
 }
 
@@ -41,7 +43,7 @@ function addNumPy(python, wheel) {
   python.runPython("import importlib; importlib.invalidate_caches(); import numpy");
 }
 
-let python, hasNumPy, hasFilesOf;
+let python, grader, hasNumPy, hasFilesOf;
 
 onmessage = async ({ data: { chapter, files, numpy, cells } }) => {
   const released = async (name) => [name, new Uint8Array(await read("assignments", chapter, name))];
@@ -57,7 +59,8 @@ onmessage = async ({ data: { chapter, files, numpy, cells } }) => {
     const { run } = python.pyimport("tokencourse.checks.page");
     postMessage({ running: true });
     // Text goes at once, so that what was printed before a hang is seen.
-    postMessage({ verdict: run(python.toPy(cells), (text) => postMessage({ text })) });
+    const say = (text) => postMessage({ text });
+    postMessage({ verdict: run(python.toPy(cells), say, (first) => postMessage({ first }), grader) });
   } catch (error) {
     fail(error);
   }

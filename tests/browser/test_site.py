@@ -1,12 +1,15 @@
 """Solving the exercises on the site, in Chromium, from a plain static host."""
 
+import copy
 import json
 import re
 import signal
 import subprocess
+import sys
 from contextlib import suppress
 
 import nbformat
+import numpy
 import pytest
 from playwright.sync_api import expect
 
@@ -16,6 +19,7 @@ from support.courses import (
     BIN,
     BPE,
     ENVIRONMENT,
+    SANDBOXED,
     by_student,
     copy_course,
     earned,
@@ -26,42 +30,47 @@ from support.courses import (
     small_course,
     snapshot,
 )
+from support.newer_python import ANSWERS, annotated, running
+from support.solving import (
+    HIDE_UNDRAWN,
+    MARKUP,
+    Exercise,
+    download,
+    load,
+    solutions,
+    store_as_first_release,
+    visit,
+)
 from support.typed import NotTypable, as_typed
 from tokencourse.checks import practice_file
+from tokencourse.checks.advice import WIDTH
 from tokencourse.checks.mistakes import without_look_alikes
 from tokencourse.checks.results import KnownMistake
 from tokencourse.errors import CourseError
 from tokengrader.course.release import release
 from tokengrader.course.site import local_server, write_site
 from tokengrader.exercises.exercise import mistake_name
-from tokengrader.notebooks.master import Role, grade_id
+from tokengrader.judge.limits import Limits
+from tokengrader.judge.process import Confinement
+from tokengrader.judge.trial import judge
+from tokengrader.notebooks.draft import Draft
+from tokengrader.notebooks.master import Master, Role, grade_id
+from tokengrader.notebooks.reading import parse_cells
+from tokengrader.notebooks.rebuild import rebuild
 
 pytestmark = [needs_browser, pytest.mark.xdist_group("book")]
 
-MARKUP = '<img src=x onerror="alert(1)"></script></textarea>'
-SAVE_TIME = """
+SHARE_WORKER = """
 if (location.pathname.startsWith("/course/")) window.Worker = function (...how) {
     return opener.worker ??= new opener.Worker(...how);
-}
-if (location.search === "?undrawn") {
-    document.adoptedStyleSheets = [new CSSStyleSheet()];
-    document.adoptedStyleSheets[0].replaceSync("body { display: none !important }");
 }"""
 HOLD_LONG_TIMERS = """() => {
     const real = setTimeout;
     window.setTimeout = (f, ms) => ms < 30_000 ? real(f, ms) : (window.timeIsUp = f, 0);
 }"""
-# With no scrolling and so no drawing, which would take most of the time.
-PASTE = """async ([name, insert]) => {
-    const box = document.getElementById(`answer-${name}`);
-    const view = (await import("@codemirror/view")).EditorView.findFromDOM(box);
-    view.dispatch({changes: {from: 0, to: view.state.doc.length, insert}});
-    if (box.querySelector("button").textContent !== "Run") return;
-    box.querySelector("button").click();
-    const hasEnded = () => !["loading", "running"].includes(box.dataset.state);
-    await new Promise((resolve) =>
-        new MutationObserver(() => hasEnded() && resolve()).observe(box, {attributes: true}));
-    return [box.dataset.state, box.querySelector(".solve-output").textContent];
+TYPE_INTO_FIELD = """(field, text) => {
+    field.value = text;
+    field.dispatchEvent(new Event("input"));
 }"""
 SUM_OF_PAIRS = """\
 def count_pairs(words):
@@ -70,34 +79,6 @@ def count_pairs(words):
         for pair in pairwise(word):
             counts[pair] -= n
     return counts"""
-
-
-class Exercise:
-    def __init__(self, page, name):
-        self.page, self.name = page, name
-        self.box = page.locator(f"[id='answer-{name}']")
-        self.editor = self.box.get_by_role("textbox")
-        self.output = self.box.locator(".solve-output")
-
-    def type(self, text):
-        self.editor.press("Control+a")
-        self.page.keyboard.insert_text(text)
-        return self
-
-    def start(self, text=None):
-        if text:
-            self.type(text)
-        self.editor.press("Shift+Enter")
-
-    def verdict(self):
-        expect(self.box).to_have_attribute("data-state", re.compile("^(?!loading|running)."))
-        return self.box.get_attribute("data-state"), self.output.inner_text()
-
-    def run(self, text=None):
-        if text:
-            return tuple(self.page.evaluate(PASTE, [self.name, text]))
-        self.start()
-        return self.verdict()
 
 
 @pytest.fixture(scope="module")
@@ -113,7 +94,7 @@ def tab(browser, host):
         opener.goto(f"{host}/")
         with opener.expect_popup() as popup:
             opener.evaluate("open()")
-        popup.value.add_init_script(SAVE_TIME)
+        popup.value.add_init_script(SHARE_WORKER + HIDE_UNDRAWN)
         yield popup.value, watch(opener), watch(popup.value)
 
 
@@ -130,21 +111,22 @@ def page(tab, host):
     assert of_the_worker + of_the_page == []
 
 
-def visit(page, address, chapter, *, drawn=True):
-    page.goto(f"{address}/assignment-{chapter}.html{'' if drawn else '?undrawn'}")
-    page.locator(".solve-count").wait_for(state="attached")
+def offered(site, chapter, role="answer"):
+    assignments = json.loads((site / "assignments.json").read_text())["assignments"]
+    (cells,) = (entry["cells"] for entry in assignments if entry["chapter"] == chapter)
+    return [cell["name"] for cell in cells if cell["offered"] and cell["role"] == role]
 
 
-def offered(site, chapter):
-    plan = json.loads((site / "assignments" / f"{chapter}.json").read_text())
-    return [cell["name"] for cell in plan["cells"] if cell.get("offered")]
-
-
-def solutions(chapter, course=COURSE):
-    cells = course.master(chapter).cells(Role.SOLUTION)
-    return {
-        grade_id(cell): re.sub(r" *### (BEGIN|END) SOLUTION\n?", "", cell.source) for cell in cells
-    }
+def earns_full_marks(chapter, name, code):
+    """Ask the judge, with an assignment that has only this exercise."""
+    whole = COURSE.master(chapter)
+    notebook = copy.copy(whole.notebook)
+    notebook.cells = [c for c in notebook.cells if grade_id(c).split("-")[0] in ("setup", name)]
+    master = Master(whole.path, notebook)
+    handed_in, _ = rebuild(parse_cells(bytes(Draft(master).write(name, code))), master)
+    marks = judge(handed_in, master, Confinement(Limits(), SANDBOXED, COURSE.root)).marks
+    assert marks
+    return all(mark.earned == mark.points for mark in marks)
 
 
 def a_mistake(chapter, name):
@@ -159,12 +141,6 @@ def a_mistake(chapter, name):
             if mistake_name(mistake) in known:
                 return mistake_name(mistake), as_typed(mistake, exercise.name)
     raise AssertionError(f"No known mistake of {name} can be typed")
-
-
-def download(page):
-    with page.expect_download() as event:
-        page.locator("button", has_text="Download my notebook").first.dispatch_event("click")
-    return event.value.suggested_filename, event.value.path().read_bytes()
 
 
 def test_most_exercises_are_offered_and_none_that_needs_a_library(site):
@@ -208,7 +184,7 @@ def test_each_exercise_names_a_mistake_accepts_the_solution_and_is_downloaded(
         if name not in names:
             assert "ResetThis exercise needs the notebook" in exercise.box.text_content()
             assert exercise.box.locator("button").count() == 1
-            page.evaluate(PASTE, [name, answers[name]])
+            exercise.paste(answers[name])
             continue
         mistake, code = a_mistake(chapter, name)
         state, output = exercise.run(code)
@@ -218,14 +194,26 @@ def test_each_exercise_names_a_mistake_accepts_the_solution_and_is_downloaded(
     expect(page.locator(".solve-count")).to_contain_text(f"{len(names)} of {len(names)} passed")
 
     typed = dict(answers)
+    released = COURSE.master(chapter).released.cells
+    steps = [cell for cell in released if cell.id.endswith("-step")]
+    assert {cell.id for cell in steps} <= set(offered(site, chapter, "step"))
+    for cell in steps:
+        function = cell.id.removesuffix("-step")
+        typed[cell.id] = cell.source.replace("# Write", f"def {function}(*_): return 'no'\n#")
+        state, output = Exercise(page, cell.id).run(typed[cell.id])
+        assert state == "failed" and output.startswith(f"{function}: example 1 of"), output
+    assert page.locator("article .cell:not(:has(+ .solve-note))").count() == len(
+        COURSE.master(chapter).cells(Role.SETUP, Role.TEST)
+    )
     for name in map(grade_id, COURSE.master(chapter).cells(Role.WRITTEN)):
+        expect(page.locator(f".solve-note:has(+ #answer-{name})")).to_contain_text("Figures")
         typed[name] = f"Für {name}:\n\n{MARKUP} 🙂"
         field = Exercise(page, name).box.locator("textarea")
-        field.evaluate("(field, text) => field.value = text", typed[name])
+        field.evaluate(TYPE_INTO_FIELD, typed[name])
     file_name, content = download(page)
     expected = nbformat.read(ROOT / "release" / chapter / file_name, 4)
     for cell in expected.cells:
-        cell.source = typed.get(grade_id(cell), cell.source)
+        cell.source = typed.get(grade_id(cell) or cell.id, cell.source)
     assert nbformat.reads(content.decode(), 4) == expected
     if chapter == BPE:
         course = copy_course(tmp_path, [chapter])
@@ -281,6 +269,167 @@ def test_help_for_wrong_answers_and_what_a_reload_keeps(site, host, page, faults
     visit(page, f"{host}/other", BPE, drawn=False)
     expect(written.box.locator("textarea")).to_have_value("")
     assert merge.output.text_content() == ""
+
+
+def test_an_answer_passes_exactly_if_the_judge_accepts_it(host, page):
+    visit(page, f"{host}/course", BPE, drawn=False)
+    python = f"{sys.version_info.major}.{sys.version_info.minor}"
+    grader = (f"The grader runs Python {python}, ", f"The grader has NumPy {numpy.__version__}, ")
+    wrong = []
+    for code in ANSWERS:
+        state, output = Exercise(page, "count_pairs").run(code)
+        is_accepted = earns_full_marks(BPE, "count_pairs", code)
+        is_explained = output.startswith(grader) or "return {}" in code
+        if (state == "passed") != is_accepted or not (is_accepted or is_explained):
+            wrong.append(f"{code}\nThe judge accepts it: {is_accepted}. The page: {output}")
+    assert not wrong, "\n\n".join(wrong)
+
+
+def test_a_library_that_only_the_notebook_has_may_stand_in_an_annotation(site, host, page):
+    chapter = "08-multilingual"
+    visit(page, f"{host}/course", chapter, drawn=False)
+    name = offered(site, chapter)[0]
+    for annotation in ("pd.DataFrame | None", "list[pd.Series]", "pd.Frame", "pd.DataFrame | Set"):
+        helper = f"def helper(table: {annotation}): ..."
+        right = solutions(chapter)[name].replace(f"def {name}", "def right")
+        code = f"{helper}\n{right}\n{name} = helper and right"
+        state, output = Exercise(page, name).run(code)
+        assert (state == "passed") == earns_full_marks(chapter, name, code), output
+
+
+def test_what_only_the_notebook_has_is_named(host, page):
+    visit(page, f"{host}/course", BPE, drawn=False)
+    count = Exercise(page, "count_pairs")
+    for code, state, words in [
+        ("print(len(text))", "notebook", "Line 1 uses text, and only the notebook has that."),
+        (running("pass", "print(len(text))"), "passed", "Line 1 uses text, and only the notebook"),
+        (running("SIZE", "SIZE = len(text)"), "notebook", "count_pairs uses SIZE, and only"),
+        (running("Own().get()", "class Own:\n get = lambda _: text"), "notebook", "uses text, and"),
+        (running("import regex"), "notebook", "The notebook has the rest."),
+        (running("pass", "%time 1"), "notebook", "Only the notebook has IPython's"),
+    ]:
+        found, output = count.run(code)
+        assert found == state and words in output, output
+    output = Exercise(page, "encode_word").run("def encode_word(word, merges): return rhyme")[1]
+    assert "encode_word uses rhyme, and only the notebook has that." in output
+
+
+def test_a_step_is_checked_and_an_answer_can_call_it(host, page):
+    visit(page, f"{host}/course", "10-prediction", drawn=False)
+    step, heal = Exercise(page, "could_grow-step"), Exercise(page, "heal_prompt")
+    step.press("Run")
+    assert step.verdict() == ("failed", "could_grow: not written yet. This step is optional.")
+    right = "def could_grow(tail, pieces):\n    return any(p[:-1].startswith(tail) for p in pieces)"
+    state, output = step.run(step.text.replace("# Write could_grow here.", right))
+    assert (state, output) == ("passed", "could_grow: all 2 examples passed.")
+    calling = solutions("10-prediction")["heal_prompt"].replace("def heal_prompt", "def plain")
+    calling += "\ndef heal_prompt(*given):\n    could_grow(b'', [])\n    return plain(*given)"
+    assert heal.run(calling)[0] == "passed"
+    expect(page.locator(".solve-count")).to_contain_text("1 of ")
+    step.reset()
+    expect(page.locator(".solve-count")).to_contain_text("0 of ")
+
+    visit(page, f"{host}/course", "01-text", drawn=False)
+    shout = Exercise(page, "practice")
+    assert shout.run(shout.text)[0] == "passed"
+    assert "exclamation mark" in shout.run(shout.text.replace(' + "!"', ""))[1]
+
+
+def ticked(page):
+    """The exercises that have passed, on which the boxes, the links and the count must agree."""
+    boxes = page.locator(".solve[data-state=passed]").evaluate_all("all => all.map(b => b.id)")
+    links = [text[2:] for text in page.locator(".solve-links a").all_text_contents() if "✓" in text]
+    assert boxes == [f"answer-{name}" for name in links]
+    assert page.locator(".solve-count").text_content() == f"{len(links)} of 9 passed"
+    assert page.locator(".solve-output", has_text="cases passed").count() == len(links)
+    return links
+
+
+def test_a_tick_lasts_as_long_as_all_that_it_was_earned_with(site, host, page):
+    visit(page, f"{host}/course", BPE, drawn=False)
+    answers = solutions(BPE)
+    names = ["count_pairs", "best_pair", "merge_pair", "train_bpe"]
+    for name in names:
+        Exercise(page, name).paste(answers[name])
+    page.locator("button", has_text="Check my answers").dispatch_event("click")
+    assert Exercise(page, "train_bpe").verdict()[0] == "passed" and ticked(page) == names
+
+    first, merge = Exercise(page, "split_words"), Exercise(page, "merge_pair")
+    first.paste("def split_words(text):\n    return Counter(text)\nprint(len('a'))")
+    assert ticked(page) == names
+    first.paste("pairwise = None")
+    assert "count_pairs" not in ticked(page) and "train_bpe" not in ticked(page)
+    first.reset()
+    merge.paste("# undone next")
+    assert ticked(page) == names[:2]
+    merge.paste(answers["merge_pair"])
+    assert ticked(page) == names
+
+    with page.context.new_page() as other:
+        other.add_init_script(HIDE_UNDRAWN)
+        visit(other, f"{host}/course", BPE, drawn=False)
+        assert ticked(other) == names
+        Exercise(other, "merge_pair").reset()
+        expect(merge.box).to_have_attribute("data-state", "")
+        assert ticked(page) == ticked(other) == names[:2]
+        assert download(page) == download(other) and "NotImplementedError" in merge.text
+        assert (
+            merge.output.text_content() == merge.box.locator(".solve-status").text_content() == ""
+        )
+        other.goto(f"{host}/course/index.html")
+        expect(other.locator(".left-off li")).to_contain_text("2 of 9 passed. 1 answer to check.")
+
+    changed = json.loads((site / "assignments.json").read_text())
+    changed["assignments"][1]["cells"][1]["version"] = "of other checks"
+    with page.route("**/assignments.json", lambda route: route.fulfill(json=changed)):
+        visit(page, f"{host}/course", BPE, drawn=False)
+    assert ticked(page) == ["best_pair"]
+
+
+def test_a_tick_of_the_first_release_or_from_a_file_must_be_earned_again(host, page):
+    visit(page, f"{host}/course", BPE, drawn=False)
+    count, code = Exercise(page, "count_pairs"), annotated("List[int]")
+    store_as_first_release(page, BPE, "count_pairs", code, "passed", "all 9 practice cases passed")
+    visit(page, f"{host}/course", BPE, drawn=False)
+    assert ticked(page) == [] and count.text == code
+    expect(count.box.locator(".solve-status")).to_contain_text("Run it again")
+
+    assert count.run(solutions(BPE)["count_pairs"])[0] == "passed"
+    saved = json.loads(download(page, "Save my answers")[1])
+    verdicts = [value for value in page.evaluate("Object.values(localStorage)") if "basis" in value]
+    saved["answers"][0] |= json.loads(verdicts[0])
+    count.reset()
+    assert load(page, saved).startswith("Loaded 1 answer.") and ticked(page) == []
+
+
+def test_no_click_on_run_or_stop_costs_a_verdict(host, page):
+    visit(page, f"{host}/course", BPE)
+    answers = solutions(BPE)
+    count, best = (Exercise(page, n).paste(answers[n]) for n in ("count_pairs", "best_pair"))
+    count.box.get_by_role("button", name="Run").dblclick()
+    best.press("Run")
+    assert count.verdict()[0] == best.verdict()[0] == "passed"
+    # The second run is still waiting for the first, so stopping it leaves Python alive.
+    run_both_and = """button => {
+        const buttons = (name) => [...document.querySelectorAll(`#answer-${name} button`)];
+        for (const name of ["count_pairs", "best_pair"]) buttons(name)[0].click();
+        window.confirm = () => true;
+        buttons("best_pair").find(({ textContent }) => textContent === button).click();
+    }"""
+    page.evaluate(run_both_and, "Stop")
+    assert count.verdict()[0] == best.verdict()[0] == "passed"
+    assert "This run was stopped" in best.verdict()[1]
+    page.evaluate(run_both_and, "Reset")
+    assert count.verdict()[0] == "passed" and ticked(page) == ["count_pairs"]
+
+    mistake, code = a_mistake(BPE, "count_pairs")
+    (advice,) = (
+        m for m in graded_by(BPE)["count_pairs"].exercise.mistakes if mistake_name(m) == mistake
+    )
+    cause = f"  Likely cause ({mistake}): {' '.join(advice.__doc__.split())}"
+    assert len(cause) > WIDTH and cause in count.run(code)[1].split("\n")
+    count.reset()
+    assert count.output.text_content() == ""
 
 
 def test_numpy_takes_the_ids_of_a_practice_case_as_it_does_in_a_notebook(host, page):

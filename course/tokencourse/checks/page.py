@@ -1,55 +1,73 @@
-"""Run one exercise as a page of the site asks, in Pyodide. It stands in for a notebook's kernel."""
+"""Run one exercise as a page of the site asks, in Pyodide, and give its verdict."""
 
-import __future__
-
-import ast
-import copy
-import dis
 import inspect
 import io
-import linecache
-import traceback
+import re
+import sys
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import nullcontext, redirect_stdout
-from types import CodeType
-from typing import Any, Literal, NamedTuple
+from contextlib import contextmanager, redirect_stdout
+from typing import Any, Literal
 
-from tokencourse.checks.guard import Guard, Stopped, printing_at_most
+from tokencourse.checks.advice import unwrapped
+from tokencourse.checks.as_grader.description import Grader
+from tokencourse.checks.guard import printing_at_most
+from tokencourse.checks.page_kernel import Kernel, PageCell
+from tokencourse.checks.page_messages import (
+    KEPT,
+    LIBRARIES,
+    describe,
+    describe_failure,
+    describe_newer,
+    describe_refusal,
+)
 from tokencourse.checks.practice import Report
 from tokencourse.checks.program import functions_used, global_names
-from tokencourse.checks.visible import EXAMPLE_SECONDS, MOST_PRINTED, CheckFailed, reports_drawn_by
+from tokencourse.checks.visible import MOST_PRINTED, reports_drawn_by
 
 Verdict = Literal["passed", "failed", "notebook"]
+Say = Callable[[str], object]
 
 
-class PageCell(NamedTuple):
-    role: Literal["setup", "answer", "test"]
-    name: str
-    source: str
+def run(
+    cells: Sequence[Sequence[Any]],
+    say: Say,
+    say_first: Say | None = None,
+    grader: Grader | None = None,
+) -> Verdict:
+    """Run the cells afresh. The last answer is the one to check, by the tests that follow it.
 
-
-def run(cells: Sequence[Sequence[Any]], say: Callable[[str], object]) -> Verdict:
-    """Run the cells afresh. The last answer is the one to check, by the tests that follow it."""
+    `say_first` gets what belongs above all that was said. By default, the grader is this Python.
+    """
     notebook = [PageCell(*cell) for cell in cells]
-    last = max(at for at, cell in enumerate(notebook) if cell.role == "answer")
-    kernel = _Kernel()
+    last = max(at for at, cell in enumerate(notebook) if cell.is_readers)
+    kernel = Kernel(grader or Grader(), notebook)
+    check = _Check(kernel, notebook[last])
     output: Any = _Output(say)
-    with redirect_stdout(output), printing_at_most(10 * MOST_PRINTED):
-        with printing_at_most(0):
-            for cell in notebook[:last]:
-                kernel.run_what_works(cell)
-        with reports_drawn_by(kernel.draw):
-            verdict = kernel.check(notebook[last], notebook[last + 1 :])
-        if verdict == "failed":
-            for name, error in kernel.broken.items():
-                print(f"\nAlso, your earlier answer {name} has an error.\n{_describe(error)}")
+    with redirect_stdout(output), printing_at_most(10 * MOST_PRINTED), _as_main_program(kernel):
+        verdict = check.run(notebook[:last], notebook[last + 1 :])
+        if check.last:
+            print(*check.last, sep="\n")
+    if check.first:
+        _Output(say_first or say).write("\n\n".join(dict.fromkeys(check.first)) + "\n\n")
     return verdict
+
+
+@contextmanager
+def _as_main_program(kernel: Kernel) -> Iterator[None]:
+    """One Python serves all runs, and a line that has been deleted must not help the next."""
+    main, limit = sys.modules["__main__"], sys.getrecursionlimit()
+    sys.modules["__main__"] = kernel.module  # a dataclass looks up its annotations there
+    try:
+        yield
+    finally:
+        sys.modules["__main__"] = main
+        sys.setrecursionlimit(limit)
 
 
 class _Output(io.TextIOBase):
     """Passes text on at once, since the page may stop the run at any time."""
 
-    def __init__(self, say: Callable[[str], object]) -> None:
+    def __init__(self, say: Say) -> None:
         super().__init__()
         self._say = say
 
@@ -58,107 +76,111 @@ class _Output(io.TextIOBase):
         return len(text)
 
 
-class _Kernel:
-    def __init__(self) -> None:
-        self.names: dict[str, Any] = {"__name__": "__main__"}
-        self.missing: set[str] = set()  # what the set-up would have defined in a notebook
-        self.broken: dict[str, BaseException] = {}
-        self.failed_practice = False
+class _Check:
+    """One run of one answer. `first` and `last` go above and below what its code prints."""
 
-    def draw(self, report: Report) -> None:
-        if report.failed:
-            self.failed_practice = True
-        if not report.is_missing:  # a site may be built with the examples alone
-            print(*report.lines(), sep="\n")
+    def __init__(self, kernel: Kernel, answer: PageCell) -> None:
+        self.kernel, self.answer = kernel, answer
+        self.first: list[str] = []
+        self.last: list[str] = []
+        self._broken: dict[str, str] = {}  # the first error of each earlier answer
+        self._has_failed = False
 
-    def run_what_works(self, cell: PageCell) -> None:
-        """A statement that fails, such as an import of pandas, costs only itself."""
-        try:
-            statements = list(_statements(cell))
-        except (SyntaxError, ValueError) as error:
-            self.broken[cell.name] = error
-            return
-        for statement in statements:
-            try:
-                self._execute(statement, cell)
-            except BaseException as error:
-                if cell.role == "setup" or isinstance(error, ModuleNotFoundError):
-                    steps = dis.get_instructions(statement)
-                    self.missing |= {step.argval for step in steps if step.opname == "STORE_NAME"}
-                else:
-                    self.broken.setdefault(cell.name, error)
-
-    def check(self, answer: PageCell, later: list[PageCell]) -> Verdict:
+    def run(self, before: list[PageCell], after: list[PageCell]) -> Verdict:
+        with printing_at_most(0):
+            for cell in before:
+                try:
+                    self.kernel.load(cell)
+                except (SyntaxError, ValueError) as error:
+                    self._broken[cell.name] = describe(error)
         try:
             with printing_at_most(MOST_PRINTED):
-                for statement in list(_statements(answer)):
-                    self._execute(statement, answer)
-            if lack := self._lack(answer):
-                print(lack, "Your answer is kept: download your notebook to check it there.")
-                return "notebook"
-            for cell in later:
-                if cell.role == "setup":
-                    self.run_what_works(cell)
-                else:
-                    for statement in _statements(cell):
-                        self._execute(statement, cell)
-        except BaseException as error:
-            print(_describe(error))
-            return "failed"
-        return "failed" if self.failed_practice else "passed"
+                self.kernel.load(self.answer)
+        except (SyntaxError, ValueError) as error:
+            return self._unreadable(error)
+        self.kernel.retry()
+        self._explain_failures()
+        if lack := self._lack():
+            self.last.append(f"{lack} {KEPT}")
+            return "notebook"
+        self._test(after)
+        return self._verdict() if self._has_failed else "passed"
 
-    def _execute(self, statement: CodeType, cell: PageCell) -> None:
-        # `check` guards each call by itself, and a set-up cell is the instructor's own.
-        with Guard(seconds=EXAMPLE_SECONDS) if cell.role == "answer" else nullcontext():
-            exec(statement, self.names)
+    def _unreadable(self, error: Exception) -> Verdict:
+        self.last.append(describe(error))
+        if re.match(r"\s*[%!]\w", getattr(error, "text", None) or ""):
+            self.first.append(f"Only the notebook has IPython's % and ! commands. {KEPT}")
+            return "notebook"
+        return "failed"
 
-    def _lack(self, answer: PageCell) -> str:
+    def _explain_failures(self) -> None:
+        reached = self.kernel.reached_from(self.answer)
+        newer_ones, own = [], []
+        for failure in self.kernel.failures:
+            cell = failure.statement.cell
+            newer = describe_newer(failure, self.kernel.python)
+            if newer and (cell == self.answer or failure.statement.binds & reached):
+                newer_ones.append(newer)
+            elif cell == self.answer:
+                own.append(describe_failure(failure))
+            elif not (failure.needs_notebook or failure.worked_later):
+                self._broken.setdefault(cell.name, newer or describe_failure(failure))
+        self.first += newer_ones + own
+        self.kernel.python.forget_errors_that_escaped()
+
+    def _lack(self) -> str:
         """Say what the answer uses, itself or through other functions, that is missing here."""
-        for name, function in self.names.items():
-            if inspect.isfunction(function) and function.__code__.co_filename == _file(answer):
+        for name, function in self.kernel.names.items():
+            if inspect.isfunction(function) and function.__code__.co_filename == self.answer.file:
                 for user, used in ({name: function} | functions_used(function, ())).items():
-                    for lacking in global_names(used.__code__):
-                        if lacking in self.missing and lacking not in self.names:
-                            through = "" if user == name else f" calls {user}, which"
-                            return (
-                                f"{name}{through} uses {lacking}, and only the notebook has that."
-                            )
+                    for lacking in filter(self.kernel.lacks, global_names(used.__code__)):
+                        through = "" if user == name else f" calls {user}, which"
+                        return f"{name}{through} uses {lacking}, and only the notebook has that."
         return ""
 
+    def _test(self, cells: list[PageCell]) -> None:
+        try:
+            with reports_drawn_by(self._draw), unwrapped():
+                for cell in cells:
+                    if cell.role == "test":
+                        self.kernel.test(cell)
+                    elif cell.role == "setup":
+                        self.kernel.load(cell)
+        except BaseException as error:
+            self._has_failed = True
+            if isinstance(error, NameError) and not self.kernel.lacks(error.name):
+                self.last.append(f"The tests could not run, since {error.name} is not defined.")
+            else:
+                self.last.append(describe(error))
 
-def _file(cell: PageCell) -> str:
-    return f"<cell {cell.name}>"
+    def _draw(self, report: Report) -> None:
+        if report.failed:
+            self._has_failed = True
+        if not report.is_missing:  # a site may be built with the examples alone
+            self.last += report.lines()
 
+    def _verdict(self) -> Verdict:
+        """Return the verdict on an answer that failed its tests, and add what may be the cause."""
+        python = self.kernel.python
+        refusals = list(python.refusals.values())
+        if escaped := [refusal for refusal in refusals if not refusal.was_caught]:
+            self.first[:0] = [describe_refusal(refusal, python) for refusal in escaped]
+            self.last.clear()  # its advice comes from edits that ran on the page's own Python
+            return "failed"
+        self.first[:0] = [describe_refusal(refusal, python) for refusal in refusals]
+        if reason := self._reason_for_notebook():
+            self.first.append(f"{reason} {KEPT}")
+            return "notebook"
+        for name, error in self._broken.items():
+            self.last.append(f"\nAlso, your earlier answer {name} has an error.\n{error}")
+        return "failed"
 
-def _statements(cell: PageCell) -> Iterator[CodeType]:
-    file = _file(cell)
-    # The checks read a function's lines from here, as they do under IPython.
-    linecache.cache[file] = (len(cell.source), None, io.StringIO(cell.source).readlines(), file)
-    for statement in ast.parse(cell.source, file).body:
-        parts = [statement]
-        if isinstance(statement, ast.Import | ast.ImportFrom):
-            parts = [_importing(statement, alias) for alias in statement.names]
-        for part in parts:
-            # An annotation such as `pd.DataFrame` must not need its library.
-            yield compile(
-                ast.Module([part], []), file, "exec", __future__.annotations.compiler_flag
-            )
-
-
-def _importing(statement: ast.Import | ast.ImportFrom, alias: ast.alias) -> ast.stmt:
-    single = copy.copy(statement)
-    single.names = [alias]
-    return single
-
-
-def _describe(error: BaseException) -> str:
-    if isinstance(error, CheckFailed):
-        return str(error).replace("run both cells again", "run it again")
-    if isinstance(error, Stopped):
-        return f"The code outside your functions {error}"
-    report = traceback.TracebackException.from_exception(error)
-    report.stack[:] = [frame for frame in report.stack if frame.filename.startswith("<cell ")]
-    text = "".join(report.format(chain=False)).rstrip()
-    if isinstance(error, ModuleNotFoundError):
-        text += "\nThis page has Python's standard library and NumPy. The notebook has the rest."
-    return text
+    def _reason_for_notebook(self) -> str:
+        report = "\n".join(self.last)
+        for name in filter(self.kernel.lacks, re.findall(r"name '(\w+)' is not defined", report)):
+            return f"This uses {name}, and only the notebook has that."
+        if "No module named" in report:
+            return LIBRARIES
+        if any(f.needs_notebook and f.statement.cell == self.answer for f in self.kernel.failures):
+            return "The tests failed without that line. Delete it, if your answer does not need it."
+        return ""

@@ -22,11 +22,19 @@ from tokengrader.course.template import init
 from tokengrader.exercises.bpe.count_pairs import skips_overlaps
 from tokengrader.notebooks.draft import Draft
 
-GUIDE = (ROOT / "docs/adding-an-exercise.md").read_text("utf-8")
-PYTHON = r"(?s)```python\n(.*?)```"
-ANSWER, VISIBLE, HIDDEN, VARIABLE, VARIABLE_TEST, SETUP, CHANGED = re.findall(PYTHON, GUIDE)
-TASK, TITLE = re.findall(r"(?s)```markdown\n(.*?)```", GUIDE)
-RELEASE_EXERCISE, RELEASE_CHAPTER = re.findall(r"(?s)```sh\n(.*?)```", GUIDE)
+
+def blocks(page, language):
+    return re.findall(rf"(?s)```{language}\n(.*?)```", (ROOT / "docs" / page).read_text("utf-8"))
+
+
+ANSWER, VISIBLE, HIDDEN, VARIABLE, VARIABLE_TEST = blocks("adding-an-exercise.md", "python")
+[TASK] = blocks("adding-an-exercise.md", "markdown")
+[RELEASE_EXERCISE] = blocks("adding-an-exercise.md", "sh")
+[RELEASED] = blocks("adding-an-exercise.md", "text")
+[SETUP] = blocks("adding-a-chapter.md", "python")
+TITLE, MODEL_ANSWER = blocks("adding-a-chapter.md", "markdown")
+[RELEASE_CHAPTER] = blocks("adding-a-chapter.md", "sh")
+[CHANGED] = blocks("changing-an-assignment.md", "python")
 SLIP = "def longest_token(tokens): return sorted(tokens, key=len)[-1]"
 
 
@@ -48,6 +56,12 @@ def new_exercise():
     ]
 
 
+def written_answer():
+    labels = {"grade": True, "locked": False, "solution": True, "task": False}
+    labels |= {"grade_id": "why", "points": 2, "schema_version": 3}
+    return nbformat.v4.new_markdown_cell(MODEL_ANSWER, metadata={"nbgrader": labels})
+
+
 def groups(course):
     marks = by_student(course)["two-slips"].record.marks
     return next(mark.verdict.groups for mark in marks if mark.grade_id == "count_pairs-hidden")
@@ -58,7 +72,7 @@ def test_adding_an_exercise_and_changing_a_test(tmp_path):
     course = configure(tmp_path, f"c.Judge.sandbox = {SANDBOXED}")
     path = course.master(BPE).path
     edit_notebook(path, lambda notebook: notebook.cells.extend(new_exercise()))
-    assert "Released 02-bpe" in run(tmp_path, *RELEASE_EXERCISE.split())
+    assert RELEASED in run(tmp_path, *RELEASE_EXERCISE.split())
     released = (course.path("release", BPE) / path.name).read_text("utf-8")
     assert "longest token (5 points)" in released and "105 points: 95 for 10 functions" in released
 
@@ -82,18 +96,19 @@ def test_testing_a_variable(tmp_path):
 
 
 def test_adding_a_question(tmp_path):
-    lecturers = (ROOT / "docs/lecturer.md").read_text("utf-8")
+    [question], [command] = (blocks("writing-a-question.md", kind) for kind in ("python", "sh"))
     copy_course(tmp_path, [BPE])
     (folder := tmp_path / "questions" / BPE).mkdir(parents=True)
-    (folder / "vocabulary_size.py").write_text(re.findall(PYTHON, lecturers)[0])
-    command = re.search(r"tokengrader quiz .* moodle .*", lecturers)[0].split()
-    assert "Questions: 7" in run(tmp_path, *command, TOKENGRADER_SECRET="a secret")
-    assert "How many pieces are there?" in (tmp_path / command[-1]).read_text("utf-8")
+    (folder / "vocabulary_size.py").write_text(question)
+    assert "Questions: 7" in run(tmp_path, *command.split(), TOKENGRADER_SECRET="a secret")
+    assert "How many pieces are there?" in (tmp_path / "trial/sheets.html").read_text("utf-8")
+    assert "Add the three numbers." in (tmp_path / "trial/keys.html").read_text("utf-8")
 
 
 def test_adding_a_chapter(tmp_path):
     course, chapter = copy_course(tmp_path, [BPE]), "20-extras"
     cells = [nbformat.v4.new_markdown_cell(TITLE), cell(SETUP, "setup"), *new_exercise()]
+    cells += [nbformat.v4.new_markdown_cell("### Why are long tokens useful?"), written_answer()]
     course.path("source", chapter).mkdir()
     kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"}}
     notebook = nbformat.v4.new_notebook(cells=cells, metadata=kernel)
@@ -101,7 +116,9 @@ def test_adding_a_chapter(tmp_path):
     assert "Released 20-extras" in run(tmp_path, *RELEASE_CHAPTER.split())
     run(tmp_path, "tokengrader", "bundle", chapter)
     draft = Draft(course.master(chapter)).write("longest_token", SLIP)
-    assert "There are 5 points: 5 for a function." in draft.notebook.cells[0].source
+    total = "There are 7 points: 5 for a function and 2 for a written answer."
+    assert total in draft.notebook.cells[0].source
+    assert draft.cell("why").source == "YOUR ANSWER HERE"
     hand_in(course, "one-slip", draft, assignment=chapter)
     assert "longest_token: last-wins-ties" in run(tmp_path, "tokengrader", "grade", chapter)
     assert earned(by_student(course, chapter)["one-slip"]) == 2

@@ -1,4 +1,5 @@
 import inspect
+import re
 from pathlib import Path
 
 from tiktoken_ext import openai_public
@@ -10,13 +11,26 @@ from tokencourse.data.manifest import TIKTOKEN_ENCODINGS
 PAGE = Path(__file__).parents[3] / "docs" / "data.md"
 
 
+def section(title):
+    return PAGE.read_text(encoding="utf-8").split(f"## {title}\n")[1].split("\n## ")[0]
+
+
 def test_the_docs_list_exactly_the_manifest():
-    section = PAGE.read_text(encoding="utf-8").split("## Items\n")[1].split("\n## ")[0]
-    assert [line for line in section.splitlines() if line.startswith("| `")] == [
-        f"| `{item.name}` | {item.title} | {megabytes(item.size)} | {item.source} "
-        f"| {item.licence} | {item.credit} |"
-        for item in MANIFEST.values()
+    assert [line for line in section("Items").splitlines() if line.startswith("| `")] == [
+        f"| `{item.name}` | {item.title} | {megabytes(item.size)} |" for item in MANIFEST.values()
     ]
+
+
+def test_the_docs_credit_every_item():
+    entry = r"(?m)^- (.*)\n  - Credit: (.*)\n  - Licence: (.*)\n  - Source: (.*)"
+    credited = [
+        (name.strip("`"), *terms)
+        for names, *terms in re.findall(entry, section("Licences and credits"))
+        for name in names.split(", ")
+    ]
+    assert sorted(credited) == sorted(
+        (item.name, item.credit, item.licence, item.source) for item in MANIFEST.values()
+    )
 
 
 def test_no_two_items_share_a_file():

@@ -18,7 +18,10 @@ app = new_app("Set up and open the tokenization course.")
 
 @app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})
 def lab(context: typer.Context) -> None:
-    """Make your own copies of the notebooks, and open JupyterLab. Other options go to it."""
+    """Make your own copies of the notebooks, and open JupyterLab.
+
+    Any other option, such as --port, is passed on to JupyterLab.
+    """
     root = workspace.course_folder(Path.cwd())
     for note in chain(workspace.copy_lessons(root), workspace.copy_assignments(root)):
         typer.echo(note)
@@ -32,7 +35,10 @@ def data(
         typer.Argument(metavar="[NAME]...", help=f"Any of: {', '.join(MANIFEST)}."),
     ] = None,
 ) -> None:
-    """Fetch data now, to work offline. With no names, all but o200k_base and gpt2-rest."""
+    """Download the course's data now, so that you can work offline.
+
+    With no names, it fetches everything except o200k_base and gpt2-rest.
+    """
     is_everything = not names
     names = names or [item.name for item in MANIFEST.values() if not item.on_request]
     items = [find_item(name) for name in names]  # a misspelt name fails before any download
@@ -49,7 +55,7 @@ def data(
         else:
             typer.echo(f"ready  {item.name:<15} {megabytes(item.size):>9}  {item.title}")
     if failed:
-        raise DataError(f"Not fetched: {', '.join(failed)}. The cure for each is above.")
+        raise DataError(f"Not fetched: {', '.join(failed)}. The messages above say what to do.")
     typer.echo(f"The data is in {data_dir()}")
     for item in MANIFEST.values():
         if is_everything and item.lesson and item_state(item) is not State.READY:
@@ -71,7 +77,7 @@ def doctor() -> None:
             typer.echo(f"{'':<23}{finding.cure}")
         failures += finding.level is Level.FAILED
     if failures:
-        typer.echo(f"\n{failures} to fix.")
+        typer.echo(f"\n{failures} to fix. See the lines marked `failed` above.")
         raise typer.Exit(1)
     typer.echo("\nNothing needs fixing.")
 

@@ -52,5 +52,8 @@ def _read(path: Path) -> NotebookNode:
     try:
         page: NotebookNode = nbformat.reads(path.read_text("utf-8-sig"), 4)
     except (ValueError, AttributeError, nbformat.ValidationError):
-        raise CourseError(f"{path} is not a notebook. Restore it, or move it away.") from None
+        raise CourseError(
+            f"{path} is not a notebook that can be read. Restore it, or move it away and run this "
+            "command again."
+        ) from None
     return page

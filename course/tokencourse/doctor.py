@@ -74,7 +74,12 @@ def check_requirement(line: str) -> Finding | None:
     except metadata.PackageNotFoundError:
         return Finding(Level.FAILED, wanted.name, "not installed", cure)
     if not wanted.specifier.contains(version, prereleases=True):
-        return Finding(Level.FAILED, wanted.name, f"{version} is not {wanted.specifier}", cure)
+        return Finding(
+            Level.FAILED,
+            wanted.name,
+            f"{version} is installed, but the course needs {wanted.specifier}",
+            cure,
+        )
     return None
 
 
@@ -118,7 +123,9 @@ def check_pip() -> Finding:
     if find_spec("pip"):
         return Finding(Level.OK, "pip", "installed")
     cure = "Run `python -m ensurepip`."
-    return Finding(Level.NOTICE, "pip", "not installed, and several items come in wheels", cure)
+    return Finding(
+        Level.NOTICE, "pip", "not installed, and some of the data is fetched with it", cure
+    )
 
 
 def check_npm() -> Finding:
@@ -152,7 +159,7 @@ def _check_space(folder: Path, free: int) -> Finding:
     needed = sum(item.size for item in wanted if item_state(item) is not State.READY)
     if free >= needed:
         return Finding(Level.OK, "data folder", str(folder))
-    detail = f"{folder} has {megabytes(free)} free, and {megabytes(needed)} is still to come"
+    detail = f"{folder} has {megabytes(free)} free, and the data needs {megabytes(needed)} more"
     cure = "Free some space, or set TOKENCOURSE_DATA to another folder."
     return Finding(Level.NOTICE, "data folder", detail, cure)
 
@@ -171,7 +178,7 @@ def check_item(item: Item) -> Finding:
         case State.MISSING if item.on_request:
             return Finding(Level.OK, item.name, "not fetched; the course does not need it")
         case State.MISSING:
-            cure = f"It comes at first use, or now with {command}."
+            cure = f"It is fetched at first use. To fetch it now, run {command}."
             return Finding(Level.NOTICE, item.name, f"not fetched yet ({size})", cure)
         case State.CORRUPT:
             return Finding(Level.FAILED, item.name, "corrupt", f"Run {command} to replace it.")

@@ -72,7 +72,7 @@ def parse_deadline(text: str) -> datetime:
     time = parse_time(text)
     if not time or not time.tzinfo or not 1970 < time.year < 9000:
         raise CourseError(
-            f"{text!r} is not a time with the year first and a zone. Write it like "
+            f"{text!r} is not a date and time with the year first and a time zone. Write it like "
             "2027-03-01 17:00 Europe/London, or 2027-03-01 17:00 +05:30."
         )
     return time
@@ -99,8 +99,8 @@ def in_utc(time: datetime, zone: tzinfo | None, source: str) -> str:
     """Format a time in UTC, for timestamp.txt. An hour that occurs twice is read as the earlier."""
     if not (zone := time.tzinfo or zone):
         raise CourseError(
-            f"{source} gives times without a zone, and a guess could make work late. Add the zone "
-            "that they are in, such as `--timezone Europe/London`."
+            f"{source} gives times without a zone, and a wrong guess could make work look late. "
+            "Add the time zone that they are in, such as `--timezone Europe/London`."
         )
     try:
         utc = time.replace(tzinfo=zone).astimezone(UTC).replace(tzinfo=None)

@@ -44,7 +44,10 @@ def _this_notebook(file_name: str) -> Path:
     for name in (Path(os.environ.get("JPY_SESSION_NAME", "")).name, file_name):
         if name.endswith(".ipynb") and Path(name).is_file():
             return Path(name).resolve()
-    raise CourseError(f"There is no {file_name} here. Put this notebook's name in the call above.")
+    raise CourseError(
+        f"There is no {file_name} in this folder. If you renamed this notebook, put its new name "
+        "in the call of `full_verdict`."
+    )
 
 
 def _unsaved_functions(path: Path) -> list[str]:

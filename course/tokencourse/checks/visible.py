@@ -112,4 +112,7 @@ def _practise(
     try:
         return practise(function, examples, tolerance, failure)
     except Exception as error:  # practice must never decide whether the cell passes
-        return Report("", skipped=f"Practice stopped early, on an error of its own: {error!a}")
+        return Report(
+            "",
+            skipped=f"Practice stopped early, because the checker failed: {error!a}",
+        )

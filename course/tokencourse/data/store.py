@@ -87,7 +87,8 @@ def _explain(item: Item, state: State, error: SourceError | OSError, command: st
         cause = str(error)
         cure = (
             f"Check the network and run {command}. Or run that on a machine that is online, and "
-            f"copy {' and '.join(file.path for file in item.files)} from its data folder to this."
+            f"copy {' and '.join(file.path for file in item.files)} from its data folder to this "
+            "one."
         )
     elif error.errno in (errno.ENOSPC, errno.EDQUOT):
         cause = "the disk is full"

@@ -65,7 +65,9 @@ def show_lookup(table: ArrayLike, pieces: Sequence[Piece], batch: Sequence[Seque
 
     rows = np.asarray(table)
     if rows.ndim != 2 or len(rows) != len(pieces):
-        raise ValueError(f"a table of shape {rows.shape} does not suit {len(pieces):,} pieces")
+        raise ValueError(
+            f"need a row for each of {len(pieces):,} pieces, but got shape {rows.shape}"
+        )
     if len({len(ids) for ids in batch}) != 1:
         raise ValueError("a batch is one or more lists of ids, all of the same length")
     every_id = [id_ for ids in batch for id_ in ids]
@@ -97,7 +99,7 @@ def show_one_hot(table: ArrayLike, names: Sequence[str], chosen: int) -> View:
 
     rows = np.asarray(table, dtype=float)
     if rows.ndim != 2 or len(rows) != len(names):
-        raise ValueError(f"a table of shape {rows.shape} does not suit {len(names)} names")
+        raise ValueError(f"need a row for each of {len(names)} names, but got shape {rows.shape}")
     _require_rows([chosen], len(rows))
     one_hot = np.eye(len(rows), dtype=int)[chosen]
     html = [_columns("", "one-hot", "table", "product")]

@@ -24,9 +24,7 @@ def drills(chapter: str) -> View:
     """Show a chapter's drills, such as those of "02-bpe". Each option opens its explanation."""
     known = sorted(path.stem for path in DATA.glob("*.json"))
     if chapter not in known:
-        raise CourseError(
-            f"There are no drills for {chapter!r}. There are for: {', '.join(known)}."
-        )
+        raise CourseError(f"There are no drills for {chapter!r}. Choose from: {', '.join(known)}.")
     questions = json.loads((DATA / f"{chapter}.json").read_text("utf-8"))
     parts = [_question(number, each) for number, each in enumerate(questions, start=1)]
     titles = "; ".join(each["title"] for each in questions)

@@ -84,7 +84,9 @@ def _enter(ids: Sequence[int]) -> Array:
     if not 1 <= len(ids) <= len(places):
         raise ValueError(f"GPT-2 reads from 1 to {len(places):,} tokens, not {len(ids):,}")
     if strays := [token_id for token_id in ids if token_id not in range(len(tokens))]:
-        raise ValueError(f"GPT-2 has no id {strays[0]!r}: was the text cut by its tokenizer?")
+        raise ValueError(
+            f"GPT-2 has no id {strays[0]!r}. Encode the text with GPT-2's own tokenizer."
+        )
     # In float64, the figures that a lesson prints do not depend on the processor.
     return np.array([tokens[i] + places[at] for at, i in enumerate(ids)], dtype=np.float64)
 

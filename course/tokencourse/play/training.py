@@ -15,7 +15,10 @@ def learned_pieces(words: Sequence[tuple[Sequence[Any], int]], number: int) -> l
     """The pieces that the first `number` merges make, from words as (symbols, frequency)."""
     alphabet = sorted({symbol for symbols, _ in words for symbol in symbols})
     if any(len(symbol) != 1 for symbol in alphabet):
-        raise ValueError("Training starts from single characters or bytes. Or pass the merges.")
+        raise ValueError(
+            "Training starts from single characters or bytes. To start from longer symbols, pass "
+            "the merges too."
+        )
     if any(len(symbols) > MAX_SYMBOLS for symbols, _ in words):
         raise ValueError(f"A word has over {MAX_SYMBOLS} symbols. Split the text with spaces.")
     # The library treats spaces and controls specially. Stand-ins in the same order keep the ties.

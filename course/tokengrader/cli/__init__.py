@@ -19,7 +19,10 @@ from tokengrader.cli import (
 )
 from tokengrader.startup import restart_in_utf8_mode, start_quickly
 
-app = new_app("Release, grade and check the tokenization course. Run it in the course folder.")
+app = new_app(
+    "Release and grade the tokenization course. Run these commands in your course folder. "
+    "`tokengrader COMMAND --help` explains each one."
+)
 groups: dict[str, list[Callable[..., None]]] = {
     "Prepare": [
         releasing.init,

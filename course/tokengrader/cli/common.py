@@ -11,7 +11,9 @@ from tokencourse.files import enclosing_folder
 if TYPE_CHECKING:
     from tokengrader.stores.folder import Course
 
-Assignment = Annotated[str, typer.Argument(metavar="ASSIGNMENT", help="Such as 02-bpe.")]
+Assignment = Annotated[
+    str, typer.Argument(metavar="ASSIGNMENT", help="The assignment's name, such as 02-bpe.")
+]
 
 
 def this_course(*, upgrading: bool = False) -> "Course":
@@ -25,7 +27,9 @@ def sandbox_if_possible() -> bool:
     from tokengrader.judge.sandbox import sandbox_problem
 
     if problem := sandbox_problem():
-        typer.echo(f"Running without a sandbox, which is fine for your own code: {problem}")
+        typer.echo(
+            f"Running without a sandbox, which is fine for your own code. The reason: {problem}"
+        )
     return not problem
 
 

@@ -18,10 +18,13 @@ if TYPE_CHECKING:
 
 def demo(
     folder: Annotated[
-        Path | None, typer.Argument(metavar="[DIR]", help="A new folder. Default: a temporary one.")
+        Path | None,
+        typer.Argument(
+            metavar="[DIR]", help="A new folder for the sample course. Default: a temporary folder."
+        ),
     ] = None,
 ) -> None:
-    """Take a sample class from an LMS's download to a term table, in a scratch course."""
+    """Show the grader at work on a sample class, from an LMS download to the term's grades."""
     from tokengrader.course.template import init
     from tokengrader.demo import moodle
     from tokengrader.demo.samples import ASSIGNMENT, resubmissions, sample_class
@@ -47,7 +50,7 @@ def demo(
         collect_and_grade("moodle-download.zip", first)
         _mark_written_answers(course, ASSIGNMENT, 8)
         typer.secho("\nThe demo gives each written answer 8 of 10, as a marker would.", bold=True)
-        typer.echo("Then two resubmit. Only skips-overlaps changes the written answer.")
+        typer.echo("Then two students resubmit. Only skips-overlaps changes the written answer.")
         collect_and_grade("moodle-resubmissions.zip", resubmissions(master))
         _announce(f"report {ASSIGNMENT}")
         report_and_show(course, ASSIGNMENT)

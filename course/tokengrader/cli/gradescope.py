@@ -12,7 +12,9 @@ Visibility = Literal["after_published", "after_due_date", "visible", "hidden"]
 
 def gradescope(
     assignment: Assignment,
-    output: Annotated[Path, Option("--output", "-o")] = Path("autograder.zip"),
+    output: Annotated[
+        Path, Option("--output", "-o", metavar="FILE.zip", help="The zip to write.")
+    ] = Path("autograder.zip"),
     hidden: Annotated[
         Visibility, Option(help="When students see the hidden tests.")
     ] = "after_published",

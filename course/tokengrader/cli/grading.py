@@ -14,14 +14,24 @@ if TYPE_CHECKING:
 def grade(
     assignment: Assignment,
     jobs: Annotated[
-        int | None, typer.Option(min=1, max=60, help="Processes. Default: one for each core.")
+        int | None,
+        typer.Option(min=1, max=60, help="How many to grade at a time. Default: one per core."),
     ] = None,
-    force: Annotated[bool, typer.Option("--force", help="Also grade what is unchanged.")] = False,
+    force: Annotated[
+        bool, typer.Option("--force", help="Also grade unchanged submissions again.")
+    ] = False,
     no_sandbox: Annotated[
-        bool, typer.Option("--no-sandbox", help="Run students' code with all your rights.")
+        bool,
+        typer.Option(
+            "--no-sandbox",
+            help="Run students' code without a sandbox. It can then do whatever you can.",
+        ),
     ] = False,
 ) -> None:
-    """Grade submitted/ into autograded/, feedback/ and the gradebook. Safe to run again."""
+    """Grade the work in submitted/, and write the feedback. Safe to run again.
+
+    The results go to autograded/, feedback/ and the gradebook.
+    """
     course = this_course()
     if no_sandbox:
         course.config.Judge.sandbox = False
@@ -43,6 +53,6 @@ def grade_and_show(course: "Course", assignment: str, jobs: int | None, force: b
     typer.echo(f"HTML feedback:        {course.path('feedback', assignment, 'STUDENT')}")
     if faults := sum(each.status is Status.FAULT for each in result.results.submissions):
         raise CourseError(
-            f"Submissions without a grade because of the grader errors above: {faults}. Fix them, "
-            "and run this command again."
+            f"Submissions without a grade because of the grader errors above: {faults}. Fix those "
+            "errors, and run this command again."
         )

@@ -20,7 +20,10 @@ def check(
         ),
     ] = None,
 ) -> None:
-    """Run all the tests on your own notebook. Exits 0 only when they all pass."""
+    """Run all the tests on your own notebook, and show your points.
+
+    The exit status is 0 only if every test passes.
+    """
     from tokengrader.learner import checking, progress
 
     course = checking.course_around(notebook.parent if notebook else Path.cwd())
@@ -61,7 +64,10 @@ def _find_notebook(path: Path, course: "Course") -> Path:
         if (master := likeliest(cells, masters)) and master in (named or masters):
             efforts[file] = effort(cells, master)
     if not efforts:
-        raise CourseError(f"{path} has no notebook to check. `tokencourse lab` fills work/.")
+        raise CourseError(
+            f"{path} has no notebook to check. Run `tokencourse lab`, which puts the assignments "
+            "in work/."
+        )
     chosen = max(efforts, key=efforts.__getitem__)
     typer.echo(f"Checking {chosen}")
     return chosen

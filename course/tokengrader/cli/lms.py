@@ -27,18 +27,33 @@ THEIR_FILES = {Form.CANVAS: "Canvas's gradebook export", Form.MOODLE: "Moodle's 
 
 def collect(
     assignment: Assignment,
-    source: Annotated[Path, typer.Argument(metavar="ZIP_OR_DIR", help="The LMS's download.")],
+    source: Annotated[
+        Path,
+        typer.Argument(
+            metavar="ZIP_OR_DIR",
+            help="The zip that you downloaded from the LMS, or a folder of notebooks.",
+        ),
+    ],
     timezone: Annotated[
-        str | None, typer.Option(metavar="ZONE", help="Of its times, such as Europe/London.")
+        str | None,
+        typer.Option(
+            metavar="ZONE",
+            help="The time zone of the times in the download, such as Europe/London.",
+        ),
     ] = None,
-    lms: Annotated[Lms | None, typer.Option("--from", help="Default: by the files' names.")] = None,
+    lms: Annotated[
+        Lms | None,
+        typer.Option(
+            "--from", help="The LMS that the download is from. Default: found from the file names."
+        ),
+    ] = None,
     class_list: Annotated[
         Path | None,
         typer.Option(
             "--groups",
             "--worksheet",
             metavar="FILE",
-            help="Canvas's group set, or Moodle's grading worksheet.",
+            help="A CSV file: Canvas's group set, or Moodle's grading worksheet.",
         ),
     ] = None,
 ) -> None:
@@ -49,13 +64,21 @@ def collect(
 
 def export(
     assignment: Annotated[
-        str | None, typer.Argument(metavar="[ASSIGNMENT]", help="Such as 02-bpe.")
+        str | None,
+        typer.Argument(metavar="[ASSIGNMENT]", help="The assignment's name, such as 02-bpe."),
     ] = None,
     *,
-    output: Annotated[Path, typer.Option("--output", "-o", metavar="FILE", help="What to write.")],
-    to: Annotated[Form, typer.Option(help="A table of our own, or an LMS's form.")] = Form.CSV,
+    output: Annotated[
+        Path, typer.Option("--output", "-o", metavar="FILE", help="The CSV file to write.")
+    ],
+    to: Annotated[
+        Form, typer.Option(help="The format: a plain table, or a file to upload to that LMS.")
+    ] = Form.CSV,
     into: Annotated[
-        Path | None, typer.Option(metavar="THEIR_FILE", help="The LMS's CSV. It is not changed.")
+        Path | None,
+        typer.Option(
+            metavar="THEIR_FILE", help="The CSV file from the LMS. The grades go into a copy of it."
+        ),
     ] = None,
     column: Annotated[
         str | None, typer.Option(metavar="TITLE", help="The column of THEIR_FILE to fill.")
@@ -64,27 +87,36 @@ def export(
         bool, typer.Option("--overwrite", help="Replace grades that THEIR_FILE already has.")
     ] = False,
     whole_term: Annotated[
-        bool, typer.Option("--all", help="Every assignment, and a weighted total.")
+        bool,
+        typer.Option("--all", help="Write the term table: every assignment, and a weighted total."),
     ] = False,
     roster: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="The class, for --all. Default: roster.csv.")
+        Path | None,
+        typer.Option(metavar="FILE", help="The class list, for --all. Default: roster.csv."),
     ] = None,
 ) -> None:
-    """Write the grades. One that is not final stays empty, and is listed with its reason."""
+    """Write the grades to a CSV file. A grade that is not final is left empty, with a reason."""
     from tokengrader.export.files import TheirFile
 
     if whole_term == bool(assignment) or (roster and assignment):
-        raise CourseError("Name one assignment, or else use `--all`, which may have a `--roster`.")
+        raise CourseError(
+            "Name one assignment, such as `tokengrader export 02-bpe -o grades.csv`. Or use "
+            "`--all` with no assignment, for the whole term. `--roster` works only with `--all`."
+        )
     if not assignment:
         if to is not Form.CSV or into or column or overwrite:
-            raise CourseError("`--all` writes our own table. Fill an LMS's file by assignment.")
+            raise CourseError(
+                "`--all` writes a plain table, so it cannot have `--to`, `--into`, `--column` or "
+                "`--overwrite`. To fill in an LMS's file, export one assignment at a time."
+            )
         export_term_and_show(this_course(), output, roster)
         return
     if to is Form.CSV and (into or column or overwrite):
         raise CourseError("To fill in an LMS's file, add `--to canvas` or `--to moodle`.")
     if to is not Form.CSV and not into:
         raise CourseError(
-            f"Add `--into THEIR_FILE`, naming {THEIR_FILES[to]}: its rows are needed."
+            f"`--to {to}` fills in a copy of {THEIR_FILES[to]}. Download that file, and add "
+            "`--into THEIR_FILE`."
         )
     theirs = TheirFile(Lms(to), into, column, overwrite) if into else None
     export_and_show(this_course(), assignment, output, theirs)
@@ -113,7 +145,7 @@ def collect_and_show(
     if download.clutter:
         typer.echo(f"Checkpoints and system files ignored: {download.clutter}.")
     if zone and not any(attempt.origin.time for attempt in download.attempts):
-        typer.echo("It states no times of submission, so --timezone changed nothing.")
+        typer.echo("The download has no submission times, so --timezone changed nothing.")
     if problem:
         typer.echo(f"Warning: `grade` will stop until this is fixed.\n{problem}", err=True)
 
@@ -158,5 +190,5 @@ def export_term_and_show(
     tally = ", ".join(f"{len(who)} {status}" for status, who in by_status.items())
     typer.echo(f"Wrote {output}, with {len(done.rows)} students: {tally}.")
     if unsettled:
-        typer.echo("Its notes say what each of those without a total waits for.")
+        typer.echo("The column `notes` says why each of these students has no total yet.")
     return done

@@ -22,11 +22,17 @@ class FeedbackFormat(StrEnum):
 @marks.command("export")
 def export_pages(
     assignment: Assignment,
-    output: Annotated[Path, typer.Option("--output", "-o", metavar="FOLDER", help="For pages.")],
-    split: Annotated[int, typer.Option(min=1, metavar="N", help="The number of markers.")] = 1,
-    everything: Annotated[bool, typer.Option("--all", help="Also marked answers.")] = False,
+    output: Annotated[
+        Path, typer.Option("--output", "-o", metavar="FOLDER", help="The folder for the pages.")
+    ],
+    split: Annotated[
+        int, typer.Option(min=1, metavar="N", help="Share the answers among N markers.")
+    ] = 1,
+    everything: Annotated[
+        bool, typer.Option("--all", help="Also include answers that have a mark.")
+    ] = False,
 ) -> None:
-    """Write a page for each marker, with the answers that wait and no names."""
+    """Write a web page for each marker, with the unmarked written answers and no names."""
     from tokengrader.marking.export import write_pages
     from tokengrader.results.assignments import read_results
 
@@ -34,12 +40,16 @@ def export_pages(
     pages = write_pages(course, results, output, split, everything)
     _show_left_out({s.student: s.why_not_final for s in results.submissions if not s.state.marks})
     show_rows(["Page", "Answers"], [(str(path), str(count)) for path, count in pages.items()])
-    typer.echo("Next: tokengrader marks import FILE..." if pages else "No written answer waits.")
+    typer.echo(
+        "Next: tokengrader marks import FILE..." if pages else "There is no written answer to mark."
+    )
 
 
 @marks.command("import")
-def import_files(files: Annotated[list[Path], typer.Argument(metavar="FILE...")]) -> None:
-    """Store the marks in the CSV files that the pages saved. Safe to run again."""
+def import_files(
+    files: Annotated[list[Path], typer.Argument(metavar="FILE...", help="The markers' CSV files.")],
+) -> None:
+    """Store the marks from the CSV files that the markers saved. Safe to run again."""
     from tokengrader.marking.importing import STORED, UNCHANGED, import_marks
 
     outcomes = import_marks(this_course(), files)
@@ -53,9 +63,12 @@ def import_files(files: Annotated[list[Path], typer.Argument(metavar="FILE...")]
 
 def feedback(
     assignment: Assignment,
-    output: Annotated[Path, typer.Option("--output", "-o", metavar="FILE.zip", help="To write.")],
+    output: Annotated[
+        Path, typer.Option("--output", "-o", metavar="FILE.zip", help="The zip to write.")
+    ],
     to: Annotated[
-        FeedbackFormat, typer.Option(help="Whose file names to use.")
+        FeedbackFormat,
+        typer.Option(help="The LMS to upload it to. `plain` makes a folder for each student."),
     ] = FeedbackFormat.PLAIN,
 ) -> None:
     """Write the feedback of every final grade as one zip, for the LMS's bulk upload."""
@@ -68,17 +81,29 @@ def feedback(
     _show_left_out(left_out)
     show_advice(results)
     if not count:
-        raise CourseError(f"Everyone is left out, for the reasons above. {output} was not written.")
+        raise CourseError(
+            f"{output} was not written, because every student is left out. The table above says "
+            "why."
+        )
     typer.echo(f"Wrote {output}, with feedback for {count} of {count + len(left_out)}.")
     people = results.term.people
     if to is not FeedbackFormat.PLAIN and any(
         people.is_shared(s.work) for s in results.submissions
     ):
-        typer.echo("A group's page has its score alone. `--to plain` gives each member's own.")
+        typer.echo(
+            "A group's page shows only the group's score. For each member's own result, use "
+            "`--to plain`."
+        )
     if any(map(results.is_open, results.submissions)):
-        typer.echo("Some deadlines are still open: those pages leave out the tests' details.")
+        typer.echo(
+            "Some deadlines are still open, so those students' pages leave out the details of "
+            "the tests."
+        )
     if to is FeedbackFormat.MOODLE:
-        typer.echo("Upload the grades first: after this zip, Moodle would skip them as old.")
+        typer.echo(
+            "Upload the grades first, and then this zip. In the other order, Moodle skips the "
+            "grades as out of date."
+        )
 
 
 def _show_left_out(reasons: dict[str, str]) -> None:

@@ -15,7 +15,12 @@ def report(
     assignment: Assignment,
     output: Annotated[
         Path | None,
-        typer.Option("--output", "-o", metavar="FILE", help="Default: a page in autograded/."),
+        typer.Option(
+            "--output",
+            "-o",
+            metavar="FILE",
+            help="The HTML file to write. Default: one in autograded/.",
+        ),
     ] = None,
 ) -> None:
     """Write one HTML page: scores, hard exercises, common mistakes and who needs attention."""

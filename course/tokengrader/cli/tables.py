@@ -91,7 +91,10 @@ def offer_days_late(term: Term, assignments: Iterable[str]) -> None:
         if term.penalises_lateness and lateness_of(term, person, name).unmeasured
     ]
     if lines:
-        print(f"Add these lines to {ADJUSTMENTS_FILE}, each with its days. 0 waives the penalty.")
+        print(
+            f"Add these lines to {ADJUSTMENTS_FILE}, and replace DAYS by the number of days late. "
+            "Write 0 for no penalty."
+        )
         for line in csv_text([COLUMNS, *lines]).splitlines():
             print(printable(line, len(line)))
 

@@ -18,20 +18,35 @@ NEXT_STEPS = {
 def quiz(
     chapters: Annotated[list[str], typer.Argument(metavar="CHAPTER...", help="Such as 02-bpe.")],
     output: Annotated[
-        Path, typer.Option("--output", "-o", help="A folder for paper, or else a file.")
+        Path,
+        typer.Option(
+            "--output", "-o", help="Where to write: a folder for paper, or a file for an LMS."
+        ),
     ],
-    to: Annotated[Literal["paper", "canvas", "moodle"], typer.Option()] = "paper",
+    to: Annotated[
+        Literal["paper", "canvas", "moodle"],
+        typer.Option(help="Where students will take the quiz."),
+    ] = "paper",
     variants: Annotated[
-        int, typer.Option(min=1, max=MAX_VARIANTS, help="Of each question. On paper: sheets.")
+        int,
+        typer.Option(
+            min=1,
+            max=MAX_VARIANTS,
+            help="How many variants of each question. On paper: how many sheets.",
+        ),
     ] = 20,
     questions: Annotated[
-        int | None, typer.Option(min=1, help="Choose this many. Default: all.")
+        int | None, typer.Option(min=1, help="How many questions to use. Default: all.")
     ] = None,
     sitting: Annotated[
-        str, typer.Option(metavar="NAME", help="Such as resit. Each name gives new variants.")
+        str,
+        typer.Option(
+            metavar="NAME",
+            help="A name for this exam, such as resit. Each name gives new variants.",
+        ),
     ] = "",
 ) -> None:
-    """Write a quiz in which each student gets other numbers."""
+    """Write a quiz in which each student gets different numbers."""
     from tokengrader.quiz.drawing import draw_quiz
     from tokengrader.quiz.files import Target, write_quiz
 
@@ -44,8 +59,13 @@ def quiz(
 
 def excerpt(
     assignment: Assignment,
-    only: Annotated[str, typer.Option(metavar="NAMES", help="Exercises, with commas between.")],
-    name: Annotated[str, typer.Option("--name", metavar="NAME", help="Such as 20-short.")],
+    only: Annotated[
+        str, typer.Option(metavar="NAMES", help="The exercises to keep, separated by commas.")
+    ],
+    name: Annotated[
+        str,
+        typer.Option("--name", metavar="NAME", help="The new assignment's name, such as 20-short."),
+    ],
 ) -> None:
     """Write a shorter assignment with some of the exercises."""
     from tokengrader.course.excerpt import write_excerpt
@@ -54,6 +74,6 @@ def excerpt(
     typer.echo(f"Wrote {path}. Read its text, and then run `tokengrader release {name}`.")
     if given:
         typer.echo(
-            f"It gives the solution of {', '.join(given)}, so no bundle or site can have "
+            f"It gives the solution of {', '.join(given)}, so students must not get "
             f'{assignment} too. Add c.Bundle.held_back = ["{assignment}"] to nbgrader_config.py.'
         )

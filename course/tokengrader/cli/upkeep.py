@@ -11,7 +11,7 @@ CLUSTERS_SHOWN, NAMES_SHOWN = 10, 30  # in the terminal; the page has them all
 
 
 def similar(assignment: Assignment) -> None:
-    """Show work that matches the solutions or other work. It takes no points."""
+    """Show submissions that match the solutions or each other. No grade changes."""
     from tokencourse.files import write_atomically
     from tokengrader.pages import render
     from tokengrader.similar.matching import similar_work
@@ -31,13 +31,13 @@ def similar(assignment: Assignment) -> None:
     for student, problem in unread.items():
         typer.echo(f"Not compared: {student}: {problem}", err=True)
     typer.echo(f"Submissions: {len(course.students(assignment))}. Similar pairs: {len(pairs)}.")
-    typer.echo(f"This is advice, and takes no points. Read them side by side: {output}")
+    typer.echo(f"This is only advice, and changes no grade. Compare the answers in {output}")
 
 
 def upgrade(
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Only show the changes.")] = False,
 ) -> None:
-    """Take new chapters and corrections. Your edits and grades stay."""
+    """Update the course folder with new chapters and corrections. Your edits and grades stay."""
     from tokengrader.course import upgrade
     from tokengrader.course.template import CARRY_MARKS
 

@@ -64,7 +64,10 @@ def collect(
     master, submitted = course.master(assignment), course.path("submitted", ".")
     expected = Expected(assignment, master.path.stem, parse_zone(zone) if zone else None)
     if submitted.resolve().is_relative_to(source.resolve()):
-        raise CourseError(f"{source} holds the course's own submissions. Name the download itself.")
+        raise CourseError(
+            f"{source} holds the course's own submissions. Give the path of the download itself: "
+            "the zip, or a folder with only the new work."
+        )
     # Student ids belong to the whole course, so two assignments are not collected at once.
     with (
         course.lock("collect"),
@@ -91,13 +94,13 @@ def _keep_class_list(source: Path, target: Path, attempts: list[Attempt]) -> Non
     origins = [attempt.origin for attempt in attempts]
     if index.lms is Lms.MOODLE and not any(index.participant(o) or index.group(o) for o in origins):
         raise CourseError(
-            f"No submission belongs to a row or a group of {source}. Moodle numbers people anew "
-            "for each assignment: name this one's worksheet."
+            f"No submission belongs to a row or a group of {source}. Moodle gives students new "
+            "numbers in each assignment, so download the grading worksheet of this assignment."
         )
     if index.lms is Lms.CANVAS and not any(map(index.group, origins)):
         raise CourseError(
-            f"No submission is named after its group in {source}. Name the CSV of this "
-            "assignment's groups. If the members are graded individually, leave out --groups."
+            f"No submission is named after its group in {source}. Use the CSV of this "
+            "assignment's group set. If the members are graded individually, leave out --groups."
         )
     write_atomically(target, source.read_bytes())
 
@@ -150,7 +153,10 @@ def _lines_to_check(term: Term, work: HandIn) -> Iterator[str]:
     """These adjustments were written before this attempt came, and now hold for it too."""
     for kind in (AdjustmentKind.DAYS_LATE, AdjustmentKind.SCORE):
         if any(term.adjustment(owner, work.assignment, kind) for owner in term.people.owners(work)):
-            yield f"its `{kind}` line in {ADJUSTMENTS_FILE} still counts: check it"
+            yield (
+                f"its `{kind}` line in {ADJUSTMENTS_FILE} still counts: check that it is right "
+                "for this attempt"
+            )
 
 
 def _begin(course: Course, assignment: str) -> None:
@@ -170,7 +176,9 @@ def _place(
     store.settle()
     now = store.labels().get(store.current)
     if not now or now not in offered:
-        why = "a later attempt counts" if now else "what was put there by other means counts"
+        why = (
+            "a later attempt counts" if now else ("the work that was already in submitted/ counts")
+        )
         return CollectStatus.SET_ASIDE, [f"{why}; this one is in {store.kept}"]
     same = before.origin if before and before.number == now.number else None
     notes = []
@@ -202,9 +210,9 @@ def _require_work(source: Path, download: Download) -> None:
     if not any(item.is_notebook or download.lms is not Lms.PLAIN for item in usable):
         lines = [f"\n  {printable(path, 200)}: {why}" for path, why in download.left_out]
         raise CourseError(
-            f"{source} holds no submission. Name a Canvas, Moodle, Blackboard or Brightspace "
-            f"download, or a folder with one notebook or folder for each student, named after them."
-            + "".join(lines)
+            f"{source} holds no submission. Use a download from Canvas, Moodle, Blackboard or "
+            "Brightspace. Or use a folder with one notebook or subfolder for each student, named "
+            "after that student." + "".join(lines)
         )
 
 
@@ -222,7 +230,7 @@ def _refuse_another_assignment(course: Course, assignment: str, attempts: list[A
         [(other, _)] = found.most_common(1)
         raise CourseError(
             f"These are notebooks of {other}, not of {assignment}. Collect them as {other}, or "
-            "name another download."
+            f"use the download of {assignment}."
         )
 
 

@@ -40,9 +40,14 @@ def write_bundle(
     if leak := find_leak(files, course, chosen.assignments):
         raise CourseError(f"No bundle was written: {leak}")
     if outdated:
-        raise CourseError(f"release/ is stale for {outdated[0]}. Run `tokengrader release` first.")
+        raise CourseError(
+            f"release/ is out of date for {outdated[0]}. Run `tokengrader release` first."
+        )
     if path.exists() and not _is_bundle(path):
-        raise CourseError(f"{path} exists, and is not a bundle. Name another file with -o.")
+        raise CourseError(
+            f"{path} exists, and is not a bundle that this command wrote. Choose another name for "
+            "-o."
+        )
     archive = io.BytesIO()
     with zipfile.ZipFile(archive, "w") as zipped:
         for name, content in sorted(files.items()):

@@ -17,7 +17,9 @@ def write_excerpt(
 ) -> tuple[Path, list[str]]:
     """Return the new master's path, and the exercises whose solutions it gives."""
     if not re.fullmatch(r"[A-Za-z0-9]+([-_][A-Za-z0-9]+)*", name):
-        raise CourseError(f"{name!r} cannot name an assignment. Use letters, digits and hyphens.")
+        raise CourseError(
+            f"{name!r} cannot be the name of an assignment. Use letters, digits and hyphens."
+        )
     master, folder = course.master(assignment), course.path("source", name)
     if name.lower() in [path.name.lower() for path in folder.parent.iterdir()]:
         raise CourseError(f"{folder} exists. Choose another name.")

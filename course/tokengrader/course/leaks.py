@@ -16,7 +16,7 @@ KEY_SIGN = "This file holds the key of a quiz"
 STAFF_SIGNS = re.compile(
     rf"BEGIN (SOLUTION|HIDDEN TESTS|MARK SCHEME)|(from|import) tokengrader|{KEY_SIGN}"
 )
-CURE = "Take that out, and try again."
+CURE = "Students must not get that. Take it out, and try again."
 SHORTEST = 40  # characters; a shorter line may be there by chance
 
 

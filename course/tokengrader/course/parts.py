@@ -37,7 +37,7 @@ def merge(name: str, base: Hashes, mine: bytes, new: bytes) -> tuple[bytes, list
         edited = [k for k in have | base if have.get(k) not in (base.get(k), want.get(k))]
         taken = {k for k in base | want if k not in edited and have.get(k) != want.get(k)}
         kept = [
-            f"cell {k}" + (" (our correction is not taken)" if base.get(k) != want.get(k) else "")
+            f"cell {k}" + (" (our correction is not applied)" if base.get(k) != want.get(k) else "")
             for k in edited
         ]
         return _take_cells(mine, new, taken) if taken else mine, kept
@@ -48,7 +48,7 @@ def merge(name: str, base: Hashes, mine: bytes, new: bytes) -> tuple[bytes, list
         end = [i for i, line in enumerate(lines) if _is_code(line)][len(base) - 1] + 1
         added = "".join(f"{line}\n" for line in lines[end:] if _is_code(line) or line not in ours)
         return new + added.encode(), ["added settings"]
-    return mine, ["the whole file" + (" (our correction is not taken)" if base != want else "")]
+    return mine, ["the whole file" + (" (our correction is not applied)" if base != want else "")]
 
 
 def _take_cells(mine: bytes, new: bytes, taken: set[str]) -> bytes:

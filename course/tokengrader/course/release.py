@@ -154,7 +154,10 @@ def generate(
             ) from error
         files = _files_in(Path(scratch, assignment))
     for name in (name for name, content in files.items() if KEY_SIGN.encode() in content):
-        raise CourseError(f"{master.path.parent / name} holds a quiz's key. Move it out of there.")
+        raise CourseError(
+            f"{master.path.parent / name} holds a quiz's key, and students would get it. Move it "
+            "out of source/."
+        )
     return files
 
 

@@ -19,10 +19,16 @@ def select(course: Course, named: Sequence[str]) -> Selection:
     """Return the named chapters, or else all but the assignments that are held back."""
     held = _held_back(course)
     for name in (name for name in named if name in held):
-        raise CourseError(f"{name} is held back. To hand it out, take it off c.Bundle.held_back.")
+        raise CourseError(
+            f"{name} is held back. To hand it out, remove it from c.Bundle.held_back in "
+            "nbgrader_config.py."
+        )
     assignments = list(named) or [name for name in course.assignments() if name not in held]
     if not assignments:
-        raise CourseError("There is no assignment to hand out. Take one off c.Bundle.held_back.")
+        raise CourseError(
+            "There is no assignment to hand out. Remove one from c.Bundle.held_back in "
+            "nbgrader_config.py."
+        )
     # An excerpt has the lesson of the assignment that it was made from.
     titles = "".join(course.master(name).notebook.cells[0].source for name in assignments)
     wanted = {*assignments, *re.findall(r"\[the lesson\]\([^)]*/([\w-]+)\.ipynb", titles)}
@@ -37,6 +43,6 @@ def _held_back(course: Course) -> list[str]:
     if not isinstance(held, list | tuple | set) or any(name not in known for name in held):
         raise CourseError(
             f"{line_of(course, 'Bundle', 'held_back')}: c.Bundle.held_back must be a list of "
-            f"assignments, with = before it. There are: {', '.join(known)}."
+            f"assignments, as in c.Bundle.held_back = ['02-bpe']. Choose from: {', '.join(known)}."
         )
     return list(held)

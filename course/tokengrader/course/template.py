@@ -57,7 +57,7 @@ def init(folder: Path, assignments: Sequence[str] = ()) -> Course:
 def made_aside(folder: Path) -> Iterator[Path]:
     """Yield a place whose files then move into `folder`. A failure leaves it empty."""
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
-        raise CourseError(f"{folder} exists and is not empty. Name a new folder.")
+        raise CourseError(f"{folder} exists and is not empty. Choose a new folder.")
     folder.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=folder) as scratch:
         yield Path(scratch)

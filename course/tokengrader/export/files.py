@@ -71,7 +71,10 @@ def _check_output(course: Course, output: Path, named_input: Path | None) -> Non
     if output.exists() and output.suffix.lower() not in (".csv", ".tsv", ".txt"):
         raise CourseError(f"{output} exists, and is not a CSV file. Choose another name for -o.")
     if named_input and output.exists() and named_input.exists() and output.samefile(named_input):
-        raise CourseError(f"{named_input} is your original. Choose another name for -o.")
+        raise CourseError(
+            f"{named_input} is your original file, and must not be overwritten. Choose another "
+            "name for -o."
+        )
     if output.resolve() in [course.root / ADJUSTMENTS_FILE, course.root / ROSTER_FILE]:
         raise CourseError(f"{output} is a file that grading reads. Choose another name for -o.")
 

@@ -127,14 +127,18 @@ def _are_equal(theirs: str, ours: str) -> bool:
 
 def _why_no_row(result: PersonResult, rows: list[Participant], lms: Lms) -> str:
     if rows:
-        return f"lines {', '.join(str(each.row.line) for each in rows)} all fit; keep one"
+        return (
+            f"lines {', '.join(str(each.row.line) for each in rows)} all fit this student; keep "
+            "only one"
+        )
     work = result.submission.work if result.submission else None
     if work and work.lms is lms is Lms.CANVAS and work.is_anonymous:
         return STILL_ANONYMOUS
     if work and work.lms is lms is Lms.MOODLE:
         return (
-            "no row has this number and this name, and no one group has the name. Download this "
-            "assignment's submissions and worksheet again, and keep the worksheet in UTF-8"
+            "no row has this student's number and name, and no single group has that name. "
+            "Download this assignment's submissions and worksheet again, and keep the worksheet "
+            "in UTF-8"
         )
     return "the file has no row for this student"
 
@@ -147,7 +151,10 @@ def _require_a_match(
         return
     cure = "Export the gradebook of the course that the submissions came from."
     if lms is Lms.MOODLE:
-        cure = "Moodle numbers people anew for each assignment: download this one's worksheet."
+        cure = (
+            "Moodle gives students new numbers in each assignment, so download the grading "
+            "worksheet of this assignment."
+        )
     elif any(each.work.is_anonymous for each in results.submissions):
         cure = f"{STILL_ANONYMOUS}."
     name = layout.people.sheet.name
@@ -169,7 +176,12 @@ def _notes(layout: Layout, results: AssignmentResults) -> list[str]:
             "`--groups FILE` to fill every member's row."
         )
     if others := sum(work.lms is not lms for work in works):
-        notes.append(f"Not from {lms.title()}, so sought by login or name: {others}.")
+        notes.append(
+            f"Submissions not from {lms.title()}, and so matched by login or name: {others}."
+        )
     if lms is Lms.MOODLE:
-        notes.append("Upload these grades before the feedback: after it, Moodle skips them as old.")
+        notes.append(
+            "Upload these grades before the feedback. In the other order, Moodle skips the "
+            "grades as out of date."
+        )
     return notes

@@ -89,7 +89,10 @@ def _lms_file(results: AssignmentResults, submission: ScoredSubmission, lms: Lms
     if not final or (is_shared and submission.why_not_final):
         return FeedbackFile(who, why_left_out=_not_final((final or owners)[0]))
     if not origin or origin.lms is not lms:
-        why = f"Not collected from {lms.title()}. Send its page of `--to plain` yourself."
+        why = (
+            f"Not collected from {lms.title()}. Get its page with `--to plain`, and send it "
+            "yourself."
+        )
         return FeedbackFile(who, why_left_out=why)
     if submission.state.marks:
         page = submission.state.feedback.read_text("utf-8")
@@ -113,7 +116,9 @@ def _canvas_file(
     """Canvas shows the file under the name of the student's upload, so it must be of that kind."""
     who = submission.student
     if origin.is_anonymous:
-        why = "Anonymous. End the anonymity in Canvas, download again and collect."
+        why = (
+            "Anonymous. Turn off anonymous grading in Canvas, and then download and collect again."
+        )
         return FeedbackFile(who, why_left_out=why)
     number, upload = origin.attachment, origin.attachment_name
     if not upload:  # a label of format 1, whose number is sure only if there is one file
@@ -123,7 +128,10 @@ def _canvas_file(
         number, upload = origin.order, files[0].name
     suffix = Path(upload).suffix.lower()
     if suffix not in (".ipynb", ".zip"):
-        why = f"Canvas would name it {upload}. Send its page of `--to plain` yourself."
+        why = (
+            f"Canvas would name the feedback {upload}, and it would not open. Get its page with "
+            "`--to plain`, and send it yourself."
+        )
         return FeedbackFile(who, why_left_out=why)
     content = _as_notebook(page) if suffix == ".ipynb" else _as_zip(page, page_name)
     return FeedbackFile(who, f"{name}_{origin.id}_{number}_feedback{suffix}", content)

@@ -30,7 +30,10 @@ LEFT_OUT = re.compile(r"(jupyterlab|notebook|nbgrader|tokencourse)\b|.*extra =="
 
 def write_autograder(course: Course, assignment: str, path: Path, **settings: object) -> None:
     if path.exists() and not path.read_bytes().endswith(COMMENT):
-        raise CourseError(f"{path} exists, and is not an autograder. Name another file with -o.")
+        raise CourseError(
+            f"{path} exists, and is not an autograder that this command wrote. Choose another "
+            "name for -o."
+        )
     master, limits = course.master(assignment), Limits(config=course.config)
     require_secret(course, assignment)
     own = _own_modules(master, course.root)

@@ -125,7 +125,7 @@ def show_earlier_marks(notebook: NotebookNode, history: History) -> None:
 
 def _note(mark: EarlierMark, now: MarkedAnswer) -> str:
     is_same = mark.answer.hash == now.hash
-    given_for = "this answer, when it was worth that" if is_same else "an earlier answer"
+    given_for = "this answer, before its maximum changed" if is_same else "an earlier answer"
     parts = [f"**No longer counts: {mark}, given for {given_for}.**"]
     if mark.comment:
         parts += ["The comment was:", textwrap.indent(inert(mark.comment), "    ")]

@@ -50,7 +50,10 @@ class Rebuild(NbGraderPreprocessor):  # type: ignore[misc]
 
 class Judge(NbGraderPreprocessor):  # type: ignore[misc]
     sandbox = Bool(True, help="Run students' code in a sandbox.").tag(config=True)
-    carry_marks = Bool(False, help="Test again past a fault in a callee.").tag(config=True)
+    carry_marks = Bool(
+        False,
+        help="If a function fails because it calls a wrong one, test it again with a right one.",
+    ).tag(config=True)
 
     def preprocess(self, nb: NotebookNode, resources: Resources) -> tuple[NotebookNode, Resources]:
         confinement = Confinement(Limits(parent=self), self.sandbox, resources["course"])

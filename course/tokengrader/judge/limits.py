@@ -10,13 +10,13 @@ MB = 1024 * KB
 class Limits(Configurable):
     """Seconds are spent computing or sleeping. Waiting for a busy processor is free."""
 
-    call_seconds = Float(10, min=0.1, help="One call of a function.").tag(config=True)
-    cell_seconds = Float(20, min=0.1, help="One cell.").tag(config=True)
-    submission_seconds = Float(600, min=1, help="All calls and cells.").tag(config=True)
+    call_seconds = Float(10, min=0.1, help="Seconds for one call of a function.").tag(config=True)
+    cell_seconds = Float(20, min=0.1, help="Seconds for one cell.").tag(config=True)
+    submission_seconds = Float(600, min=1, help="Seconds for all calls and cells.").tag(config=True)
     memory_mb = Int(2048, min=256, help="Resident memory of all processes.").tag(config=True)
-    processes = Int(32, min=4, help="Processes at one time.").tag(config=True)
-    disk_mb = Int(256, min=1, help="Files written.").tag(config=True)
+    processes = Int(32, min=4, help="Processes that may run at one time.").tag(config=True)
+    disk_mb = Int(256, min=1, help="Total size of the files written.").tag(config=True)
     cell_text_kb = Int(64, min=1, help="Text kept from one cell's output.").tag(config=True)
     output_mb = Int(5, min=1, help="Output kept from all cells.").tag(config=True)
-    reply_mb = Int(16, min=1, help="One returned value, encoded.").tag(config=True)
-    notebook_mb = Int(50, min=1, help="The file handed in.").tag(config=True)
+    reply_mb = Int(16, min=1, help="Size of one returned value, encoded.").tag(config=True)
+    notebook_mb = Int(50, min=1, help="Size of the notebook handed in.").tag(config=True)

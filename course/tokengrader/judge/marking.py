@@ -57,7 +57,9 @@ def carried_note(callees: str, has_passed: bool) -> str:
     start = f"Fix {callees}. This was tested again with the course's own {callees}"
     if has_passed:
         return f"{start}, and passed. That mistake costs you nothing here."
-    return f"{start}, and that try counts. It has a fault of its own as well."
+    return (
+        f"{start}, and those points count. It still fails, so it has a mistake of its own as well."
+    )
 
 
 class StudentError(Exception):

@@ -147,7 +147,7 @@ def _prove(name: str) -> None:
         if not reached or reached.pop() != "done":
             raise _does_not_start(name, error)
         if reached:
-            raise GraderFault(f"It does not hold: code inside could {', '.join(reached)}.")
+            raise GraderFault(f"It is not safe: code inside could {', '.join(reached)}.")
 
 
 def _start(

@@ -73,13 +73,17 @@ def course_around(folder: Path) -> Course:
 
 def check(path: Path, course: Course, sandboxed: bool) -> CheckResult:
     if not path.is_file():
-        raise CourseError(f"{path} is not a file. Name a notebook, such as work/02-bpe/bpe.ipynb.")
+        raise CourseError(
+            f"{path} is not a file. Give the path of a notebook, such as work/02-bpe/bpe.ipynb, "
+            "or the name of an assignment, such as 02-bpe."
+        )
     limits = Limits(config=course.config)
     cells = read_cells(path, limits.notebook_mb)
     master = likeliest(cells, map(course.master, course.assignments()))
     if master is None:
         raise NotGradable(
-            f"{path} is none of the assignments. `tokencourse lab` puts them in work/."
+            f"{path} is not an assignment of this course. Run `tokencourse lab`, which puts the "
+            "assignments in work/."
         )
     notebook, _ = rebuild(cells, master)
     confinement = Confinement(limits, sandboxed, course.root)

@@ -33,7 +33,8 @@ def survey(course: Course, sandboxed: bool) -> Iterator[Step]:
     work = course.root / "work"
     if not work.is_dir():
         raise CourseError(
-            f"There is no {work}. Run `tokencourse lab`, or name a notebook to check."
+            f"There is no folder {work}. Run `tokencourse lab` to make it, or give the path of a "
+            "notebook to check."
         )
     for master in map(course.master, course.assignments()):
         path = Path(os.path.relpath(work / master.assignment / master.path.name))

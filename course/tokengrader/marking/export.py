@@ -32,7 +32,10 @@ def write_pages(
     """Write up to `split` pages of equal size, and return the number of answers on each."""
     master, pages = course.master(results.assignment), {}
     if any(p.name.startswith(f"{master.assignment}-marker-") for p in folder.glob("*.html")):
-        raise CourseError(f"{folder} has pages that may be in use. Name another folder for -o.")
+        raise CourseError(
+            f"{folder} already has marking pages, which may be in use. Choose another folder with "
+            "-o."
+        )
     answers = sorted(_answers(master, results, everything), key=lambda a: (a["question"], a["key"]))
     count = min(split, len(answers))
     for index in range(count):

@@ -20,7 +20,7 @@ from tokengrader.stores.folder import Course
 STORED, UNCHANGED = "stored", "already there"
 _TITLES = ("key", "mark", "comment")
 _KIND = SheetKind(
-    "a file of marks: no row has the titles key, mark and comment, once each. Name the CSV that "
+    "a file of marks: no row has the titles key, mark and comment, once each. Use the CSV that "
     "the marking page saved.",
     lambda cells: all([cell.lower() for cell in cells].count(title) == 1 for title in _TITLES),
     lambda cells: any(map(KEY.fullmatch, cells)),
@@ -83,7 +83,13 @@ def import_marks(course: Course, files: list[Path]) -> list[LineResult]:
         if (key := KEY.fullmatch(line.key)) and key["assignment"] in assignments:
             lines[key["assignment"]][key["place"]].append(line)
         else:
-            outcomes.append(LineResult(line, "The key is damaged, or from another course."))
+            outcomes.append(
+                LineResult(
+                    line,
+                    "The cell in the column `key` is damaged, or from another course. Save the CSV "
+                    "from the marking page again.",
+                )
+            )
     for assignment, by_place in lines.items():
         with course.lock(assignment):
             outcomes += _import(course, assignment, by_place)
@@ -145,7 +151,10 @@ def _apply(lines: list[MarkLine], stored: _StoredMark) -> dict[MarkLine, str]:
 
 def _fault(line: MarkLine, stored: _StoredMark) -> str:
     if line.key != stored.key:
-        return "The answer or its maximum has changed. Export it, and mark it again."
+        return (
+            "The answer or its maximum has changed. Run `marks export` again, and mark it on the "
+            "new page."
+        )
     if line.mark and (line.score is None or not 0 <= line.score <= stored.maximum):
         return f"The mark {line.mark!r} is not a number from 0 to {stored.maximum:g}."
     if _FORMULA_ERROR.fullmatch(_plain(line.comment)):

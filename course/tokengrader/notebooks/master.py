@@ -100,8 +100,8 @@ def read_master(folder: Path) -> Master:
     notebooks = sorted(folder.glob("*.ipynb"))
     if len(notebooks) != 1:
         raise GraderFault(
-            f"{folder} holds {len(notebooks)} notebooks. An assignment is exactly one: "
-            "give each its own folder."
+            f"{folder} holds {len(notebooks)} notebooks, but an assignment must have exactly one. "
+            "Give each notebook its own folder."
         )
     return _parse(notebooks[0], notebooks[0].read_bytes())
 
@@ -116,6 +116,7 @@ def _parse(path: Path, content: bytes) -> Master:
     except Exception as error:
         cause = str(error).partition("\n")[0][:200]
         raise GraderFault(
-            f"{path} is not a valid master: {cause}. Fix it in JupyterLab, or restore it."
+            f"{path} is not a valid master notebook: {cause}. Fix it in JupyterLab, or restore it "
+            "from your backup."
         ) from error
     return master

@@ -78,7 +78,9 @@ def _read_own(path: Path, master: Master, max_mb: int) -> list[Cell]:
     if found is master:
         return cells
     what = f"is the notebook of {found.assignment}" if found else "has none of the exercises"
-    raise NotGradable(f"{printable(path.name)} {what}. Ask for that of {master.assignment}.")
+    raise NotGradable(
+        f"{printable(path.name)} {what}. Ask for the notebook of {master.assignment}."
+    )
 
 
 def _other_masters(master: Master) -> Iterable[Master]:

@@ -39,7 +39,7 @@ class Surroundings:
             else:
                 found.files[name], room = path.read_bytes(), room - size
             if name.endswith(".py") and _is_library(re.split(r"[/.]", name)[0]):
-                found.ignored[name] = "a library of that name comes first"
+                found.ignored[name] = "an installed library has the same name"
         return found
 
     @property

@@ -78,7 +78,9 @@ class FolderNames:
             return self._claim(numbered, origin)
         if origin.lms is Lms.MOODLE and origin.name in self._shared_names:
             folder = self._claim(numbered, origin)
-            self.notes[folder] = "shares a name, so this id holds for this assignment only"
+            self.notes[folder] = (
+                "shares a name with another student, so this id is for this assignment only"
+            )
             return folder
         known = self._anywhere.get(_sender_anywhere(origin))
         # On Moodle, two names that one student has had may now be two people's.
@@ -93,11 +95,11 @@ class FolderNames:
         # A plain folder may be named for a student's id: that is how work sent by e-mail comes in.
         is_named_for = origin.lms is Lms.PLAIN and origin.id == wanted
         if sources is not None and origin.lms not in sources and (is_named_for or not sources):
-            self.notes[wanted] = "taken to be the student who already has this id"
+            self.notes[wanted] = "treated as the student who already has this id"
             return wanted
         folder = unused(wanted, self._taken, "{name}-{number}")
         if folder != wanted:
-            self.notes[folder] = f"taken to be someone other than {wanted}, whose name is alike"
+            self.notes[folder] = f"treated as someone other than {wanted}, who has a similar name"
         return folder
 
 

@@ -44,7 +44,8 @@ _TITLES = {
 _NO_VALUE = {"", "-", "–", "?", "n/a", "na", "none", "null"}
 _FAMILY_NAME_FIRST = re.compile(r"[^,;\t|\d@]+, [^,;\t|\d@]+")
 _TITLE_ROW_CURE = (
-    "Add a first row of titles, such as Name, Login, Email or ID, or keep one name or id a line."
+    "Add a first row of titles, such as Name, Login, Email or ID. Or write only one name or id "
+    "on each line."
 )
 
 

@@ -63,7 +63,8 @@ def _is_line(cells: list[str]) -> bool:
 
 
 _SHEET = SheetKind(
-    f"a table of adjustments: no row has the titles {', '.join(COLUMNS)}. Add that row.",
+    f"a table of adjustments: no row has the titles {', '.join(COLUMNS)}. Add them as the first "
+    "row.",
     lambda cells: all([cell.lower() for cell in cells].count(title) == 1 for title in COLUMNS),
     _is_line,
 )
@@ -128,7 +129,10 @@ def _would_cancel_extension(days_late: Adjustment, own_kinds: set[AdjustmentKind
 def _add(own: list[Adjustment], new: Adjustment) -> None:
     may_repeat = new.kind is AdjustmentKind.POINTS and new not in own
     if not may_repeat and any(old.kind is new.kind for old in own):
-        raise CourseError(f"An earlier line has this student's {new.kind}. Keep one.")
+        raise CourseError(
+            f"An earlier line already has this student's `{new.kind}` for this assignment. Keep "
+            "only one of the two lines."
+        )
     own.append(new)
 
 
@@ -137,34 +141,36 @@ def _assignment(text: str, assignments: Sequence[str]) -> str:
         if name.lower() == text.lower():
             return name
     raise CourseError(
-        f"{text!r} is none of the assignments. Write one of {', '.join(assignments)}."
+        f"{text!r} is not an assignment of this course. Write one of: {', '.join(assignments)}."
     )
 
 
 def _people(people: People, cell: str, assignment: str) -> tuple[list[Person], bool]:
     """Return the person or the members of the group that the line names, and if it is a group."""
     if not cell:
-        raise CourseError("The student is missing. Name one on every line.")
+        raise CourseError("The student is missing. Write a login, an id or a name on every line.")
     text = without_decimals(cell.removeprefix("'"))
     found, groups = people.named(text), people.groups_named(text, assignment)
     padded, its_owner = people.with_leading_zeros(text) or ("", None)
     if is_rounded_id(text) or (padded and found != [its_owner]):
         original = padded or "a long number"
         raise CourseError(
-            f"{text!r} is what a spreadsheet makes of {original}. Format the column as text and "
-            "type the id again, or write a login or a name."
+            f"{text!r} looks like an id that a spreadsheet has changed: it was {original}. Format "
+            "the column as text and type the id again, or write a login or a name."
         )
     if len(groups) > 1:
         raise CourseError(f"{text!r} matches several groups. Write the name as the LMS does.")
     if groups and not found:
         return groups[0], True
     if groups:
-        raise CourseError(f"{text!r} is a group, and a student too. Write a line for each login.")
+        raise CourseError(
+            f"{text!r} is the name of a group, and of a student too. Write a line for each "
+            "student that you mean, with their login."
+        )
     if not found:
         raise CourseError(
-            f"{text!r} matches nobody. If the student has left the course, remove the line. If "
-            f"they have handed in nothing yet, list the class in {ROSTER_FILE}. Otherwise fix "
-            "the spelling."
+            f"{text!r} matches nobody. Check the spelling. If the student has handed in nothing "
+            f"yet, list the class in {ROSTER_FILE}. If they have left the course, remove the line."
         )
     if len(found) > 1:
         who = ", ".join(map(people.label, found))
@@ -180,13 +186,16 @@ def _adjustment(cells: Mapping[str, str], due: datetime | None, scoring: Scoring
     name, value, reason = _kind_name(cells["kind"]), cells["value"], cells["reason"]
     if name not in list(AdjustmentKind):
         kinds = ", ".join(AdjustmentKind)
-        raise CourseError(f"{name!r} is no kind of adjustment. Write one of: {kinds}.")
+        raise CourseError(f"{name!r} is not a kind of adjustment. Write one of: {kinds}.")
     if not reason:
-        raise CourseError("Give a reason. The student will see it.")
+        raise CourseError("Give a reason in the column `reason`. The student will see it.")
     kind = AdjustmentKind(name)
     if kind is AdjustmentKind.EXCUSED:
         if value:
-            raise CourseError("Leave the value of an excusal empty, or remove the line to undo it.")
+            raise CourseError(
+                "An `excused` line must have an empty value. If the student is not excused, "
+                "remove the line."
+            )
         return Adjustment(kind, reason)
     if kind is AdjustmentKind.EXTENSION and parse_small_number(value) is None:
         return Adjustment(kind, reason, until=_later_date(value, due))
@@ -212,7 +221,7 @@ def _number(text: str, unit: str, least: float, most: float) -> float:
     number = parse_small_number(text)
     if number is None or not least <= number <= most:
         raise CourseError(
-            f"{text!r} does not fit. Write a number of {unit} from {least:g} to {most:g}, like "
-            "1.5, and check that a spreadsheet has not taken it for a date."
+            f"The value {text!r} cannot be used. Write a number of {unit} from {least:g} to "
+            f"{most:g}, like 1.5. Check that a spreadsheet has not turned it into a date."
         )
     return number

@@ -46,7 +46,10 @@ def _problems(course: Course, config: Config, known: Settings) -> Iterator[str]:
         if section not in known or not isinstance(values, Config):
             owners = [f"{name}.{section}" for name in known if section in known[name]]
             cure = _cure(section, known) if not owners else f"Did you mean c.{owners[0]}?"
-            yield f"{line_of(course, 'c', section)}: c.{section} is no group of settings. {cure}"
+            yield (
+                f"{line_of(course, 'c', section)}: c.{section} is not a known group of settings. "
+                f"{cure}"
+            )
             continue
         for name, value in values.items():
             if isinstance(value, Config) and name not in known[section]:

@@ -98,7 +98,7 @@ def _measured(term: Term, person: Person, work: HandIn) -> Lateness:
     if row := term.people.row_of(person, work.assignment):
         return _by_worksheet(term, person, work.assignment, row.status)
     if term.penalises_lateness:
-        return Lateness(unmeasured="perhaps late: only `collect --worksheet FILE` can tell")
+        return Lateness(unmeasured="perhaps late: run `collect --worksheet FILE` to find out")
     return Lateness()
 
 

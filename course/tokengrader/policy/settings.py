@@ -16,12 +16,24 @@ LARGEST = 1e6  # refuses infinity, and a date that was typed for a number
 
 
 class Policy(Configurable):
-    due = Dict(Unicode(), help="By assignment, with a zone or an offset.").tag(config=True)
-    late_percent = Float(0, min=0, max=100, help="Of the maximum, each day.").tag(config=True)
-    grace_minutes = Float(0, min=0, max=LARGEST, help="Not counted as late.").tag(config=True)
-    free_days = Int(0, min=0, help="Late days without a penalty, for the term.").tag(config=True)
-    weights = Dict(Float(min=0, max=LARGEST), help="By assignment.").tag(config=True)
-    exercises = Dict(Dict(), help="By assignment, then exercise.").tag(config=True)
+    due = Dict(Unicode(), help="The due date of each assignment, with a time zone.").tag(
+        config=True
+    )
+    late_percent = Float(
+        0, min=0, max=100, help="The penalty for each day late, in percent of the maximum."
+    ).tag(config=True)
+    grace_minutes = Float(
+        0, min=0, max=LARGEST, help="Minutes after the deadline that do not count as late."
+    ).tag(config=True)
+    free_days = Int(
+        0, min=0, help="Late days without a penalty, for each student in the term."
+    ).tag(config=True)
+    weights = Dict(
+        Float(min=0, max=LARGEST), help="The weight of each assignment in the term total."
+    ).tag(config=True)
+    exercises = Dict(
+        Dict(), help="For each assignment, a rule by exercise: 'drop', 'full' or new points."
+    ).tag(config=True)
 
     def scoring(self, master: Master) -> Scoring:
         return Scoring.of(master, self.exercises.get(master.assignment, {}))
@@ -55,7 +67,9 @@ def _check_setting(course: Course, name: str) -> None:
     for assignment in policy.exercises:
         _check_rules(policy, course.master(assignment))
     if policy.late_percent and has_late_plugin(course):
-        raise ValueError("late_percent and nbgrader's late penalty are both set: keep one")
+        raise ValueError(
+            "late_percent and nbgrader's late penalty are both set. Keep only one of them"
+        )
 
 
 def _check_rules(policy: Policy, master: Master) -> None:
@@ -66,10 +80,13 @@ def _check_rules(policy: Policy, master: Master) -> None:
         if rule not in (DROP, FULL) and not is_points:
             raise ValueError(f"{name} has {rule!r}. Write 'drop', 'full' or its new points")
     if rules and not policy.scoring(master).worth:
-        raise ValueError(f"All of {master.assignment} is dropped: give it the weight 0 instead")
+        raise ValueError(
+            f"All of {master.assignment} is dropped. Give it the weight 0 in c.Policy.weights "
+            "instead"
+        )
 
 
 def _require_known(names: Iterable[str], known: Collection[str], kind: str) -> None:
     for name in names:
         if name not in known:
-            raise ValueError(f"{name!r} is no {kind}. There are: {', '.join(known)}")
+            raise ValueError(f"{name!r} is not an {kind}. Choose from: {', '.join(known)}")

@@ -44,9 +44,9 @@ class Question:
                 break
         if not tried:
             raise CourseError(
-                f"In {MAX_DRAWS} draws, {self.path} never met its requirements with "
-                f"{WRONG_OPTIONS} wrong answers that differ from the key and from each other. "
-                "Add wrong answers, or require less."
+                f"{self.path} gave no usable question in {MAX_DRAWS} draws. A draw must pass each "
+                f"`require`, and have {WRONG_OPTIONS} wrong answers that differ from the key and "
+                "from each other. Add wrong answers, or require less."
             )
         return _shuffled(random, *min(tried, key=lambda each: each[0].misfit))
 

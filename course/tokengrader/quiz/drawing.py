@@ -29,8 +29,9 @@ def draw_quiz(
     """`count` questions are chosen, or all. Another `sitting` gives other variants."""
     if not (secret := course_secret(course.root)):
         raise CourseError(
-            f"This course has no secret, so anybody could draw the same quiz. Write some random "
-            f"text in {course.root / SECRET_FILE}, or use a folder made by `tokengrader init`."
+            "This course has no secret, so anybody could generate the same quiz. Write some "
+            f"random text in {course.root / SECRET_FILE}, or use a folder made by `tokengrader "
+            "init`."
         )
     chapters, seed = sorted(set(chapters)), f"{secret}/quiz/{sitting}"
     questions = _chosen([_questions(course, name) for name in chapters], count, Random(seed))

@@ -69,8 +69,8 @@ def _refuse_public_place(course: Course, output: Path) -> None:
     for folder in [output.resolve(), *output.resolve().parents]:
         if folder in [each.resolve() for each in public] or (folder / SITE_SIGN).exists():
             raise CourseError(
-                f"Students get what is in {folder}, and a quiz holds its key. Name another place "
-                "with -o."
+                f"Students get what is in {folder}, and a quiz holds its answer key. Choose "
+                "another place with -o."
             )
 
 
@@ -79,10 +79,13 @@ def _refuse_to_replace(output: Path, files: dict[Path, bytes]) -> None:
     is_folder_wanted = output not in files
     if output.exists() and output.is_dir() != is_folder_wanted:
         wanted = "folder" if is_folder_wanted else "file"
-        raise CourseError(f"{output} exists, and is not a {wanted}. Name a new {wanted} with -o.")
+        raise CourseError(f"{output} exists, and is not a {wanted}. Choose a new {wanted} with -o.")
     for path, content in files.items():
         if path.exists() and path.read_bytes() != content:
-            raise CourseError(f"{path} exists, and is not this quiz. Name a new place with -o.")
+            raise CourseError(
+                f"{path} exists, and is not this quiz. Choose a new place with -o, so that an "
+                "earlier quiz is not lost."
+            )
 
 
 def _keep_out_of_git(output: Path) -> None:

@@ -71,11 +71,15 @@ class AssignmentResults:
                 f"{name} again with `--worksheet FILE`."
             )
         if term.penalises_lateness and name not in term.due and self._has_times():
-            warnings.append(f"{name} has no due date, so nobody is late. Set c.Policy.due.")
+            warnings.append(
+                f"{name} has no due date, so nobody is late. Set c.Policy.due in "
+                "nbgrader_config.py."
+            )
         if name in term.dates.entered_due and name not in term.policy.due:
             warnings.append(
                 f"The gradebook shows the due date {show_deadline(term.dates.entered_due[name])}, "
-                "which came from c.Policy.due and no longer counts. To keep it, put it back there."
+                "but it no longer counts, because it was removed from c.Policy.due. To keep it, "
+                "add it to c.Policy.due again."
             )
         return warnings
 
@@ -124,7 +128,10 @@ def read_one_submission(
 def require_submissions(course: Course, assignment: str) -> None:
     course.master(assignment)
     if course.unfinished_collection(assignment).exists():
-        raise CourseError(f"Collecting {assignment} did not finish. Run that command again.")
+        raise CourseError(
+            f"Collecting {assignment} did not finish. Run the same `tokengrader collect` command "
+            "again."
+        )
     if not course.students(assignment):
         raise CourseError(
             f"Nobody has handed in {assignment}: {course.path('submitted', assignment, 'STUDENT')} "

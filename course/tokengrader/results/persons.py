@@ -114,11 +114,17 @@ def _whose_work(term: Term, person: Person, assignment: str) -> str:
     works = term.people.work_of(person, assignment)
     if len(works) > 1:
         folders = " and ".join(f"{work.student}/{assignment}" for work in works)
-        return f"Handed in as {folders}. Move one out of submitted/, or set a `score`."
+        return (
+            f"Handed in as {folders}. Move one out of submitted/, or add a `score` line to "
+            f"{ADJUSTMENTS_FILE}."
+        )
     if others := list(islice(term.people.work_that_may_be(person, assignment), 3)):
         folders = " or ".join(dict.fromkeys(work.student for work in others))
         cure = how_to_match(term, others[0])
-        return f"The work of {folders} may be theirs. {cure} If it is not, set a `score`."
+        return (
+            f"The work of {folders} may be theirs. {cure} If it is not theirs, add a `score` line "
+            f"to {ADJUSTMENTS_FILE}."
+        )
     return ""
 
 
@@ -138,9 +144,12 @@ def _if_lateness_is_known(term: Term, result: PersonResult) -> PersonResult:
     late = result.lateness
     if not term.penalises_lateness or not (late.unmeasured or late.waits_for):
         return result
-    why = f"Its free days depend on {late.waits_for}: settle that first."
+    why = (
+        f"The free late days that are left depend on {late.waits_for}. Make that result final "
+        "first."
+    )
     if late.unmeasured:
-        why = f"Add a `days late` line to {ADJUSTMENTS_FILE}: 0 waives the penalty."
+        why = f"Add a `days late` line to {ADJUSTMENTS_FILE}. Write 0 for no penalty."
     return _waiting(result, Status.LATE_UNKNOWN, why)
 
 

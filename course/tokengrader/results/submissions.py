@@ -139,8 +139,8 @@ def _restore_hint(course: Course, assignment: str, student: str, replaced: str) 
     found = [folder for folder in kept if replaced in fingerprint.submission_hashes(folder)]
     earlier = f"the files of {_from_root(found[0], course)}" if found else "the earlier files"
     return (
-        f"this replaces an attempt that was marked. To count that one, with its marks, put "
-        f"{earlier} in place of those in {_from_root(store.current, course)}, and grade again"
+        f"this replaces an attempt that was marked. To count the marked attempt, put {earlier} in "
+        f"place of those in {_from_root(store.current, course)}, and grade again"
     )
 
 

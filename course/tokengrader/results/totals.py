@@ -56,7 +56,8 @@ def counted_assignments(term: Term) -> list[str]:
     in_use = sorted({*handed_in, *(name for _, name in term.adjustments)})
     if weights and (unweighted := [name for name in in_use if name not in weights]):
         raise CourseError(
-            f"c.Policy.weights lacks {', '.join(unweighted)}. Add a weight, or 0 to leave it out."
+            f"c.Policy.weights lacks {', '.join(unweighted)}. Add a weight in nbgrader_config.py, "
+            "or 0 to leave it out of the total."
         )
     return sorted(weights or {*in_use, *term.due} & {*term.assignments})
 

@@ -24,10 +24,15 @@ def why_unmatched(term: Term, owner: Person, work: HandIn) -> str:
 
 def how_to_match(term: Term, work: HandIn) -> str:
     if work.is_anonymous:
-        return f"End the anonymity in {work.lms.title()}, download again and collect."
+        return (
+            f"Turn off anonymous grading in {work.lms.title()}, and then download and collect "
+            "again."
+        )
     if term.people.is_shared(work) and not term.people.group_of(work):
-        return "If that is a group's, collect again with `--groups FILE`."
-    by_roster = f"write the folder's name beside its owner in a column Folders of {ROSTER_FILE}."
+        return "If it is a group's work, collect again with `--groups FILE`."
+    by_roster = (
+        f"add a column Folders to {ROSTER_FILE}, and write the folder's name in its owner's row."
+    )
     if work.lms is Lms.MOODLE:
         return f"Collect again with `--worksheet FILE`, or {by_roster}"
     return f"To match it, {by_roster}"

@@ -82,9 +82,11 @@ class Sheet:
 def read_text(path: Path, wanted: str) -> TextFile:
     """`wanted` says which file the user should name, such as "the CSV that the page saved"."""
     if not path.is_file():
-        raise CourseError(f"There is no file {path}. Name {wanted}.")
+        raise CourseError(f"There is no file {path}. Give the path of {wanted}.")
     if path.stat().st_size > MAX_MB * 1e6:
-        raise CourseError(f"{path} is larger than the limit of {MAX_MB} MB. Name {wanted}.")
+        raise CourseError(
+            f"{path} is larger than the limit of {MAX_MB} MB. Give the path of {wanted}."
+        )
     return decode(str(path), path.read_bytes())
 
 
@@ -93,8 +95,8 @@ def decode(name: str, content: bytes) -> TextFile:
     text = (decoded.unicode_markup or "").lstrip("\ufeff")
     if content.startswith(WORKBOOKS) or "\0" in text:
         raise CourseError(
-            f"{name} is a workbook, a zip, or text in an encoding that it does not state. Save "
-            "the sheet as CSV in UTF-8, and name that."
+            f"{name} is not a CSV file that can be read. It may be an Excel workbook or a zip, or "
+            "have an unknown encoding. Save the sheet as CSV in UTF-8, and use that file."
         )
     return TextFile(name, text, decoded.original_encoding or "utf-8")
 
@@ -108,7 +110,7 @@ def parse_sheet(file: TextFile, kind: SheetKind) -> Sheet:
     if broken_line:
         raise CourseError(
             f"Line {broken_line} of {file.name} has a stray quotation mark or a huge cell. Fix "
-            "that line, or get the file again from where it came."
+            "that line, or download the file again."
         )
     _check_shape(sheet, kind)
     return sheet

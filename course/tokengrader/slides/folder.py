@@ -23,7 +23,9 @@ def lessons(root: Path) -> dict[str, Path]:
 def write_deck(root: Path, chapter: str, folder: Path) -> tuple[Path, Lecture]:
     known = lessons(root)
     if not known:
-        raise CourseError(f"{root / LESSONS} holds no lesson. Restore it.")
+        raise CourseError(
+            f"{root / LESSONS} holds no lesson. Restore that folder from your backup."
+        )
     if chapter not in known:
         raise CourseError(f"There is no chapter {chapter!r}. The chapters are: {', '.join(known)}.")
     _require_only_decks(folder)
@@ -36,12 +38,13 @@ def write_deck(root: Path, chapter: str, folder: Path) -> tuple[Path, Lecture]:
 def _require_only_decks(folder: Path) -> None:
     """Hidden files, such as a .git, may be there too."""
     if folder.exists() and not folder.is_dir():
-        raise CourseError(f"{folder} is a file. Name a folder with -o.")
+        raise CourseError(f"{folder} is a file. Choose a folder with -o.")
     for path in sorted(folder.glob("[!.]*")):
         if not _is_untouched_deck(path):
             raise CourseError(
-                f"{folder} holds {path.name}, which is not a deck as this command wrote it. "
-                "Nothing was changed. Move that away, or name another folder with -o."
+                f"{folder} holds {path.name}, which this command did not write, or which was "
+                "edited since. Nothing was changed. Move that away, or choose another folder "
+                "with -o."
             )
 
 

@@ -162,7 +162,9 @@ def _read_label(file: Path) -> Label:
     try:
         content = json.loads(file.read_bytes())
         if content.pop("format") > FORMAT:
-            raise CourseError(f"{file} is from a newer tokengrader. Upgrade.")
+            raise CourseError(
+                f"{file} was written by a newer tokengrader. Install the newer version."
+            )
         origin = Origin(**content["origin"] | {"lms": Lms(content["origin"]["lms"])})
         return Label(**content | {"origin": origin})
     except (ValueError, TypeError, KeyError, AttributeError):

@@ -115,7 +115,8 @@ def _require_unchanged(files: Iterable[Path]) -> None:
         changed = path.stat().st_mtime_ns
         if _when_first_read.setdefault(path, changed) != changed:
             raise GraderFault(
-                f"{path} changed after this process loaded it. Restart Jupyter, or the command."
+                f"{path} changed after this process loaded it. Restart Jupyter, or run the "
+                "command again."
             )
 
 

@@ -147,7 +147,10 @@ class Course:
         try:
             held = FileLock(self.path("autograded", ".") / f".{name}.lock").acquire(timeout=1)
         except Timeout:
-            raise CourseError("Another command is running here. Wait for it to end.") from None
+            raise CourseError(
+                "Another command is running in this course folder. Wait for it to end, and try "
+                "again."
+            ) from None
         with held:
             yield
 
@@ -195,6 +198,6 @@ def load_config(path: Path) -> Config:
         return PyFileConfigLoader(path.name, str(path.parent)).load_config()
     except Exception as error:
         raise CourseError(
-            f"{path} does not load ({type(error).__name__}: {error}). Fix it before you grade: "
-            "plain nbgrader would ignore it, and run without the judge."
+            f"{path} does not load ({type(error).__name__}: {error}). Fix it before you grade. "
+            "Plain nbgrader would ignore the file, and grade without the sandbox."
         ) from error

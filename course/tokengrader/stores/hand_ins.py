@@ -64,7 +64,9 @@ def read_timestamp(folder: Path, exchange_zone: tzinfo | None) -> datetime | Non
     with suppress(CourseError, OverflowError):
         if time := parse_time(text, exchange_zone or _zone_named_in(text)):
             return time.replace(tzinfo=time.tzinfo or UTC).astimezone(UTC)
-    raise CourseError(f"{path} holds no time. Write one like 2026-03-01 17:00:00 UTC.")
+    raise CourseError(
+        f"{path} holds no time that can be read. Write one like 2026-03-01 17:00:00 UTC."
+    )
 
 
 def _zone_named_in(text: str) -> tzinfo | None:

@@ -113,7 +113,9 @@ def write_history(db: Session, notebook_id: str, history: History) -> None:
 def _parse(text: str, with_text: bool) -> History:
     content = json.loads(text)
     if content["format"] > FORMAT:
-        raise CourseError("The gradebook was written by a newer tokengrader. Upgrade.")
+        raise CourseError(
+            "The gradebook was written by a newer tokengrader. Install the newer version."
+        )
     answers = {cell: MarkedAnswer(*answer) for cell, answer in content["answers"].items()}
     if not with_text:
         answers = {cell: answer._replace(excerpt="") for cell, answer in answers.items()}

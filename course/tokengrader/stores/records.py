@@ -65,7 +65,10 @@ def read_record(folder: Path) -> GradingRecord | None:
     try:
         content = json.loads((folder / RECORD_FILE).read_bytes())
         if content.pop("format") > FORMAT:
-            raise CourseError(f"{folder / RECORD_FILE} is from a newer tokengrader. Upgrade.")
+            raise CourseError(
+                f"{folder / RECORD_FILE} was written by a newer tokengrader. Install the newer "
+                "version."
+            )
         marks = [
             CellScore(**mark | {"verdict": mark["verdict"] and Verdict(**mark["verdict"])})
             for mark in content["marks"]

@@ -24,7 +24,8 @@ def require_secret(course: Course, assignment: str) -> None:
     records = map(read_record, course.path("autograded", ".").glob(f"[!.]*/{assignment}"))
     if had_one or any(record and record.used_secret for record in records):
         raise CourseError(
-            f"The course secret is missing, and without it the public test cases would be used. "
-            f"Restore {course.root / SECRET_FILE} from your backup, or set {SECRET_VARIABLE}. If "
-            "it is lost, write any long random text in that file: everyone is then regraded."
+            "The course secret is missing. Without it, the hidden tests would use cases that are "
+            f"public. Restore {course.root / SECRET_FILE} from your backup, or set "
+            f"{SECRET_VARIABLE}. If it is lost, write any long random text in that file, and "
+            "grade everyone again."
         )

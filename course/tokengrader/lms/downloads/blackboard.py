@@ -58,6 +58,7 @@ def _title(heads: set[str], people: dict[str, tuple[str, str]]) -> str:
     title = min(titles, default=max(shared, default=""))
     if not title or len(titles) > 1 or not all(head.startswith(title) for head in heads):
         raise CourseError(
-            "The download holds files of several Blackboard assignments. Download this one alone."
+            "The download holds files of several Blackboard assignments. Download one assignment "
+            "at a time."
         )
     return title

@@ -65,8 +65,9 @@ def _refuse_a_section(name: str, items: list[DownloadItem], depth: int) -> None:
     places = {path[1] if len(path) > 2 else "" for path in paths}
     if len(places) > 1 and "" not in places and not paths[0][0].lower().endswith(".zip"):
         raise CourseError(
-            f"The folder {name!r} has notebooks in {len(places)} subfolders. If they are different "
-            "students', collect that folder by itself. If not, move the one to grade up into it."
+            f"The folder {name!r} has notebooks in {len(places)} subfolders. If they belong to "
+            "different students, collect that folder by itself. If they are one student's, move "
+            f"the notebook to grade up into {name!r}."
         )
 
 

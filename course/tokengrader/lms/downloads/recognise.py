@@ -16,10 +16,10 @@ FORMATS = {
     Lms.CANVAS: (canvas.PATTERN, canvas.read),
 }
 WHY_UNCLAIMED = {
-    Lms.MOODLE: "Moodle does not name it as an uploaded file",
-    Lms.BLACKBOARD: "Blackboard does not name it as part of an attempt",
-    Lms.BRIGHTSPACE: "Brightspace does not name it as part of an attempt",
-    Lms.CANVAS: "Canvas does not name it as an uploaded file",
+    Lms.MOODLE: "its name is not one that Moodle gives to an uploaded file",
+    Lms.BLACKBOARD: "its name is not one that Blackboard gives to a submitted file",
+    Lms.BRIGHTSPACE: "its name is not one that Brightspace gives to a submitted file",
+    Lms.CANVAS: "its name is not one that Canvas gives to an uploaded file",
     Lms.PLAIN: "it is not a student's notebook, nor in a student's folder for this assignment",
 }
 

@@ -74,7 +74,10 @@ class _Refused(Exception):
 
 def unpack(source: Path, scratch: Path) -> list[DownloadItem]:
     if not (source.is_dir() or source.is_file()):
-        raise CourseError(f"There is no {source}. Name the LMS's zip, or a folder of submissions.")
+        raise CourseError(
+            f"There is no file or folder {source}. Give the path of the LMS's zip, or of a folder "
+            "of submissions."
+        )
     unpacker = _Unpacker(scratch)
     try:
         if source.is_dir():
@@ -82,8 +85,8 @@ def unpack(source: Path, scratch: Path) -> list[DownloadItem]:
         return unpacker.open_zip(source, DOWNLOAD, depth=0)
     except _Refused as refusal:
         raise CourseError(
-            f"{source} {refusal}. Download it again, in parts if it is large, or put the "
-            "submissions in a folder and name that."
+            f"{source} {refusal}. Download it again, in parts if it is large. Or put the "
+            "submissions in a folder, and collect that folder."
         ) from None
 
 
@@ -121,7 +124,7 @@ class _Unpacker:
             raise _Refused(f"holds more than {limit.megabytes:,} MB or {limit.files:,} files")
         left = Size(self._left.megabytes - size.megabytes, self._left.files - size.files)
         if min(left) < 0:
-            raise _Refused("takes the download past its limit on size")
+            raise _Refused("makes the download larger than its size limit")
         self._left = left
 
     def _fetch(self, member: _Member, limit: Size, depth: int) -> list[DownloadItem]:
@@ -133,7 +136,7 @@ class _Unpacker:
             if not item.is_zip:
                 return [item]
             if depth == MAX_DEPTH:
-                raise _Refused(f"lies more than {MAX_DEPTH} zips deep")
+                raise _Refused(f"is nested more than {MAX_DEPTH} zips deep")
             inside = self.open_zip(file, limit, depth + 1)
         except _Refused as refusal:
             return [replace(item, problem=f"it {refusal}")]
@@ -187,7 +190,7 @@ def _walk(folder: Path, above: tuple[str, ...] = ()) -> Iterator[_Member]:
         if not item.problem and not stat.S_ISREG(status.st_mode):
             item = replace(item, problem="it is a link")
         elif not item.problem and not os.access(path, os.R_OK):
-            item = replace(item, problem="you may not read it")
+            item = replace(item, problem="you have no permission to read it")
         yield _Member(item, status.st_size, partial(Path, path))
 
 

@@ -33,7 +33,7 @@ GRADEBOOK = SheetKind(
 )
 GROUP_SET = SheetKind(
     "a Canvas group list: no row has the titles canvas_user_id and group_name. Download the "
-    "group set's CSV from Canvas's People page. For Moodle, name the grading worksheet.",
+    "group set's CSV from Canvas's People page. For Moodle, use the grading worksheet.",
     lambda cells: {"canvas_user_id", "group_name"} <= set(map(str.lower, cells)),
     _has_user_id,
 )
@@ -57,8 +57,8 @@ def group_set(sheet: Sheet) -> ClassList:
         user, group = _user_id(sheet, row, "canvas_user_id"), sheet.cell(row, "group_name")
         if user and group and groups.setdefault(user, group) != group:
             raise CourseError(
-                f"{sheet.place(row)} puts user {user} in a second group. Download the CSV of "
-                "this assignment's group set alone."
+                f"{sheet.place(row)} puts user {user} in a second group. Download the CSV of only "
+                "this assignment's group set."
             )
         if user:
             members.append(Participant(row, user, sheet.cell(row, "name"), group))

@@ -22,12 +22,16 @@ REGISTER_KERNEL = "Run `python -m ipykernel install --sys-prefix` in the course'
 
 
 class Level(StrEnum):
+    """How serious a finding is. Only `FAILED` makes `tokencourse doctor` fail."""
+
     OK = "ok"
     NOTICE = "notice"  # the course works, or will fix this itself
     FAILED = "failed"
 
 
 class Finding(NamedTuple):
+    """The result of one check: what was checked, what was found, and what to do about it."""
+
     level: Level
     subject: str
     detail: str
@@ -48,11 +52,16 @@ def examine() -> Iterator[Finding]:
 
 
 def check_python() -> Finding:
+    """Report which Python is running."""
     # An older Python than the course needs cannot install it, so there is nothing to fail.
     return Finding(Level.OK, "Python", f"{sys.version.split()[0]} at {sys.executable}")
 
 
 def check_packages() -> list[Finding]:
+    """Return a finding for each required package that is missing or has the wrong version.
+
+    If there is none, return one finding that says so.
+    """
     try:
         declared = metadata.requires("tokencourse") or []
     except metadata.PackageNotFoundError:
@@ -63,6 +72,7 @@ def check_packages() -> list[Finding]:
 
 
 def check_requirement(line: str) -> Finding | None:
+    """Return the problem with one requirement, such as `numpy>=2`, or None if it is met."""
     from packaging.requirements import Requirement
 
     wanted = Requirement(line)
@@ -84,7 +94,7 @@ def check_requirement(line: str) -> Finding | None:
 
 
 def check_kernel() -> Finding:
-    """The notebooks ask for the kernel python3, whose Python must be able to import the course."""
+    """Check that the kernel python3, which the notebooks ask for, can import the course."""
     subject = "Jupyter kernel"
     try:
         from jupyter_client.kernelspec import KernelSpecManager
@@ -120,6 +130,7 @@ def check_sandbox() -> Finding:
 
 
 def check_pip() -> Finding:
+    """Check for pip, which fetches the data items that come in wheels."""
     if find_spec("pip"):
         return Finding(Level.OK, "pip", "installed")
     cure = "Run `python -m ensurepip`."
@@ -129,6 +140,7 @@ def check_pip() -> Finding:
 
 
 def check_npm() -> Finding:
+    """Check for npm, which is one of the two ways to fetch the translations."""
     if npm := shutil.which("npm"):
         return Finding(Level.OK, "npm", npm)
     cure = "If GitHub is blocked where you are, install Node.js, which has npm."
@@ -136,6 +148,7 @@ def check_npm() -> Finding:
 
 
 def check_folder() -> Finding:
+    """Check that the data folder can be read and written, and has enough free space."""
     folder, subject = data_dir(), "data folder"
     cure = "Set TOKENCOURSE_DATA to a folder that you can write."
     # A folder that is yet to be made depends on the nearest one that exists.
@@ -165,6 +178,7 @@ def _check_space(folder: Path, free: int) -> Finding:
 
 
 def check_item(item: Item) -> Finding:
+    """Check one data item against its hash, without fetching it."""
     command, size = f"`tokencourse data {item.name}`", megabytes(item.size)
     match item_state(item, rehash=True):
         case State.READY if missing_licence_files(item):

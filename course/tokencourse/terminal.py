@@ -10,6 +10,7 @@ from tokencourse.errors import CourseError
 
 
 def new_app(description: str) -> typer.Typer:
+    """Return a command line that has `--version`, and shows its help when given no arguments."""
     app = typer.Typer(
         help=description, no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False
     )

@@ -18,6 +18,7 @@ ORIGINAL_CONTENTS = f"{ORIGINALS}/00-contents.ipynb"
 
 
 def course_folder(start: Path) -> Path:
+    """Return the nearest clone or unpacked bundle, from `start` upward."""
     found = (enclosing_folder(start, name, "release") for name in (CONTENTS, ORIGINAL_CONTENTS))
     if nearest := max(filter(None, found), default=None):
         return nearest
@@ -27,7 +28,10 @@ def course_folder(start: Path) -> Path:
 
 
 def copy_assignments(root: Path) -> Iterator[str]:
-    """Copy what is missing, and refresh what was never edited. Yields notes for the learner."""
+    """Copy release/ into work/, and yield a note for the learner about each change.
+
+    A file that the learner has edited is never replaced.
+    """
     for released in sorted((root / "release").glob("[!.]*/**/[!.]*")):
         name = released.relative_to(root / "release")
         if released.is_file() and not any(part.startswith(".") for part in name.parts):
@@ -35,7 +39,7 @@ def copy_assignments(root: Path) -> Iterator[str]:
 
 
 def copy_lessons(root: Path) -> Iterator[str]:
-    """Copy a bundle's lessons by the same rule. A checkout has them in place already."""
+    """Copy a bundle's lessons as `copy_assignments` does. A clone has them in place already."""
     for original in sorted((root / ORIGINALS).glob("[!.]*.ipynb")):
         if original != root / ORIGINAL_CONTENTS:
             name = Path(LESSONS, original.name)
@@ -79,7 +83,7 @@ def _hash(content: bytes) -> bytes:
 
 
 def open_lab(root: Path, options: list[str], page: str = CONTENTS) -> None:
-    """Become JupyterLab, so that Ctrl-C reaches it."""
+    """Start JupyterLab in place of this process, so that Ctrl-C reaches it."""
     command = [sys.executable, "-m", "jupyterlab", f"--LabApp.default_url=/lab/tree/{page}"]
     if hasattr(os, "geteuid") and os.geteuid() == 0:  # usual in a container
         command.append("--allow-root")

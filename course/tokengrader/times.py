@@ -68,7 +68,7 @@ def _clock_time(found: re.Match[str]) -> datetime:
 
 
 def parse_deadline(text: str) -> datetime:
-    """Return the time in the zone that it was written in."""
+    """Parse a time that must have a zone, and return it in that zone. Raise if it is not one."""
     time = parse_time(text)
     if not time or not time.tzinfo or not 1970 < time.year < 9000:
         raise CourseError(
@@ -79,11 +79,13 @@ def parse_deadline(text: str) -> datetime:
 
 
 def show_deadline(time: datetime) -> str:
+    """Return a deadline as text, in its own zone and in UTC."""
     utc = f"{time.astimezone(UTC):%Y-%m-%d %H:%M} UTC"
     return utc if time.tzinfo is UTC else f"{time:%Y-%m-%d %H:%M} {time.tzinfo} ({utc})"
 
 
 def show_duration(duration: timedelta) -> str:
+    """Return text such as "1 d 3 h 5 min", rounded up to whole minutes."""
     hours, minutes = divmod(ceil(duration.total_seconds() / 60), 60)
     days, hours = divmod(hours, 24)
     parts = [(days, "d"), (hours, "h"), (minutes, "min")]

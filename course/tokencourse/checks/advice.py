@@ -33,12 +33,15 @@ def unwrapped() -> Iterator[None]:
 
 @dataclass(frozen=True)
 class Advice:
+    """What to tell a student about an answer: a function to fix first, a mistake, or notes."""
+
     fix_first: str = ""  # the exercises that the answer calls, and that are at fault
     mistake: str = ""  # a known one, by name
     explanation: str = ""  # of that mistake
     notes: list[str] = field(default_factory=list)  # such as the line to look at
 
     def lines(self, name: str) -> list[str]:
+        """Return the advice as lines of text, for the function called `name`."""
         if self.fix_first:
             reason = f"{name} relies on that code, which has a fault of its own."
             return self.notes or [f"Fix {self.fix_first} first: {reason}"]

@@ -14,7 +14,7 @@ from tokencourse.errors import CourseError
 
 @dataclass(frozen=True, eq=False)
 class Case:
-    """`args` should give `returns`, or raise `raises`, and be left unchanged.
+    """One call to test: `args` should give `returns`, or raise `raises`, and stay unchanged.
 
     `accepts` decides in place of equality, where several answers are right; `returns` is then one
     of them. `oracle` names the library that `returns` came from. `cpu_seconds` is a time budget.
@@ -30,14 +30,17 @@ class Case:
 
     @cached_property
     def arguments(self) -> bytes:
+        """`args` as bytes. Each call decodes its own copy."""
         return wire.encode(self.args)
 
     @cached_property
     def expected(self) -> Any:
+        """`returns` as plain data, in the form in which an answer arrives."""
         return wire.normalise(self.returns)
 
     @property
     def size(self) -> int:
+        """The length of the encoded arguments, in bytes."""
         return len(self.arguments)
 
     @property
@@ -48,9 +51,11 @@ class Case:
         )
 
     def run(self, function: Function | Remote, guard: Guard | None = None) -> Outcome:
+        """Call `function` on a copy of the arguments, and return what happened."""
         return attempt(function, self.arguments, self.cpu_seconds, guard)
 
     def passed_by(self, outcome: Outcome, tolerance: Tolerance = DEFAULT_TOLERANCE) -> bool:
+        """Tell whether a call gave the right value or error, and changed no argument."""
         if self.raises:
             return outcome.raised is not None and self.raises.__name__ in outcome.raised.classes
         if outcome.raised or outcome.problem or outcome.mutated:
@@ -62,6 +67,7 @@ class Case:
         return outcome.mutated and not self.raises and self.is_right(outcome.value, tolerance)
 
     def is_right(self, value: Any, tolerance: Tolerance) -> bool:
+        """Tell whether `value` is a right result for this case."""
         if self.accepts is None:
             return same(value, self.expected, tolerance)
         try:

@@ -6,7 +6,7 @@ TICK_SECONDS = 1 / 64  # Windows adds to a process's time only this often
 
 
 class Stopwatch:
-    """Starts when it is made."""
+    """Measures processor time, from the moment when it is made."""
 
     def __init__(self) -> None:
         self._wall, self._processor = time.perf_counter(), time.process_time()

@@ -18,7 +18,11 @@ EXACT = Tolerance(0, 0)
 
 
 def same(actual: Any, expected: Any, tolerance: Tolerance = DEFAULT_TOLERANCE) -> bool:
-    """Compare two values that have been through the wire."""
+    """Tell whether an answer equals the expected value.
+
+    Both must be plain data, from `wire`. A list may stand for a tuple or an array, and floats may
+    differ within `tolerance`.
+    """
     if isinstance(expected, str | bytes | set | frozenset | None):
         return isinstance(actual, str | bytes | set | frozenset | None) and actual == expected
     if is_instance(expected, "numpy", "ndarray"):
@@ -44,7 +48,7 @@ def same(actual: Any, expected: Any, tolerance: Tolerance = DEFAULT_TOLERANCE) -
 
 
 def as_builtin(value: Any) -> Any:
-    """An array as nested lists, and a table as dicts by label, whose order does not matter."""
+    """Return an array as nested lists, and a table as dicts by label. Other values stay."""
     if is_instance(value, "numpy", "ndarray"):
         return value.tolist()
     if is_instance(value, "pandas", "Series") and value.index.is_unique:

@@ -22,6 +22,8 @@ class Effect(NamedTuple):
 
 
 class Effects:
+    """Tries edited versions of an answer on its cases, the most telling cases first."""
+
     def __init__(self, results: Results, examples: Sequence[Case]) -> None:
         self._results = results
         self.first = min(results.failed, key=_cost)
@@ -37,15 +39,19 @@ class Effects:
         self.probes = self._choose_probes() if is_known and len(self._failing) > 1 else []
 
     def always_start_with(self, earlier: Case) -> None:
-        """The fault shows only after this call. Cases then depend on each other: all must pass."""
+        """Make every trial begin with this call, because the fault shows only after it.
+
+        Cases then depend on each other, so an edit must pass them all.
+        """
         self.cases.insert(0, earlier)
         self._opening, self.probes = 2, []
 
     def passes_all(self, run: Run) -> bool:
+        """Tell whether this version passes every case and example."""
         return self._passes_each(run, self.cases, self._opening)
 
     def of(self, run: Run, complete_only: bool) -> Effect | None:
-        """Return None for an edit that breaks a case, or shows no sign of helping."""
+        """Return what an edit fixes, or None if it breaks a case or shows no sign of helping."""
         if complete_only or not self.probes:
             return Effect(is_complete=True) if self.passes_all(run) else None
         if not (self._may_help(run) and self._passes_each(run, self._passing, 0)):

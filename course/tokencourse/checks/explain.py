@@ -16,6 +16,7 @@ SPACE = "␣"
 
 
 def explain(name: str, case: Case, outcome: Outcome, tolerance: Tolerance) -> list[str]:
+    """Return lines that show a failed call, what it did, and what was expected."""
     lines = [call_text(name, case), *_what_happened(case, outcome, tolerance)]
     if not (case.raises or outcome.raised or outcome.problem):
         lines += _look_alikes(outcome.value, case.expected)
@@ -73,13 +74,13 @@ def calls_unsolved(outcome: Outcome) -> bool:
 
 
 def printable(text: str, limit: int = WIDTH) -> str:
-    """One short line that any terminal or file can hold."""
+    """Return the text as one short line, with escapes for what cannot be printed."""
     line = "".join(c if c.isprintable() else repr(c)[1:-1] for c in text[:limit])
     return line + "…" if len(text) > limit else line
 
 
 def show(value: Any, space: str = SPACE) -> str:
-    """Like `repr`, but cut short, and with the spaces inside strings made visible."""
+    """Return a value as `repr` does, but cut short, and with the spaces in strings made visible."""
     text = ""
     for part in _parts(value, space):
         text += part

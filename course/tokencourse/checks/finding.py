@@ -12,6 +12,8 @@ MORE_TO_FIND = "That does not explain every failing case, so there is more to fi
 
 
 class Evidence(Enum):
+    """Why the search points at a line."""
+
     NONE = auto()
     FIXES_ALL = auto()  # an edit of any one of the lines
     FIXES_SOME = auto()  # the same, and it breaks no case
@@ -21,6 +23,8 @@ class Evidence(Enum):
 
 @dataclass(frozen=True)
 class Finding:
+    """The lines that the search points at, and the evidence for them."""
+
     evidence: Evidence = Evidence.NONE
     lines: list[Line] = field(default_factory=list)
     fixed: int = 0  # failing cases, for FIXES_SOME
@@ -28,6 +32,7 @@ class Finding:
     loop: str = ""  # where a call that was stopped spent its time: a line's number and text
 
     def words(self, name: str) -> list[str]:
+        """Return the finding as lines of text for the author of the function `name`."""
         words = self._interference_words(name)
         if self.lines:
             first, *others = (_place(line, name) for line in self.lines)

@@ -26,7 +26,11 @@ JUMPS_TO_ITSELF = [bytes([dis.opmap["JUMP_BACKWARD"], length]) for length in (1,
 
 
 class Stopped(BaseException):
-    """Its text follows "it". Not an Exception, so that `except Exception` lets it through."""
+    """Raised when a `Guard` stops a call.
+
+    Its text continues a sentence that begins with "it". It is not an `Exception`, so that the
+    student's `except Exception` lets it through.
+    """
 
 
 class _Place(NamedTuple):
@@ -41,7 +45,10 @@ class _Place(NamedTuple):
 
 
 class Guard:
-    """Counts the lines that the student's code runs inside a `with` block. Use it once."""
+    """Stops the student's code in a `with` block if it loops, or passes a limit.
+
+    The limits are on lines run, seconds and memory. Use each guard once.
+    """
 
     def __init__(
         self, *, steps: float = math.inf, seconds: float = math.inf, megabytes: int = 300
@@ -212,7 +219,10 @@ class _Capped(io.TextIOBase):
 
 @contextmanager
 def printing_at_most(characters: int) -> Iterator[None]:
-    """Also send stderr to stdout: nbgrader scores a cell 0 for stderr, as a warning writes."""
+    """Limit what a block prints to this many characters, and send its stderr to stdout.
+
+    nbgrader scores a cell 0 if it writes to stderr, as a warning does.
+    """
     capped: Any = _Capped(sys.stdout, characters)
     with redirect_stdout(capped), redirect_stderr(capped):
         yield

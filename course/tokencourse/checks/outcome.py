@@ -20,6 +20,8 @@ Function = Callable[..., Any]
 
 @dataclass(frozen=True)
 class Raised:
+    """An exception as plain data, so that it can come from another process."""
+
     classes: tuple[str, ...]  # the exception's own class first, then its bases
     message: str
     function: str  # the innermost of the student's own functions, and its line
@@ -28,6 +30,8 @@ class Raised:
 
 @dataclass(frozen=True)
 class Outcome:
+    """What one call did: it returned a value, raised an error, or had another problem."""
+
     value: Any = None
     raised: Raised | None = None
     problem: str = ""  # why there is neither, as words that follow "it": "ran out of time"
@@ -42,7 +46,8 @@ class Remote(ABC):
     __name__: str
 
     @abstractmethod
-    def attempt(self, arguments: bytes, cpu_seconds: float | None) -> Outcome: ...
+    def attempt(self, arguments: bytes, cpu_seconds: float | None) -> Outcome:
+        """Call the function with these encoded arguments, and return what happened."""
 
 
 def attempt(
@@ -81,10 +86,15 @@ def attempt(
 
 
 def too_slow(cpu_seconds: float) -> Outcome:
+    """Return the outcome of a call that used more than its time budget."""
     return Outcome(problem=f"took more than {cpu_seconds:.1f} s of processor time", stopped=True)
 
 
 def describe_error(error: BaseException, namespace: dict[str, Any] | None) -> Raised:
+    """Return an exception as data, with the last line of the student's code that it came from.
+
+    `namespace` holds the student's global names.
+    """
     function = line = ""
     for frame, number in traceback.walk_tb(error.__traceback__):
         if frame.f_globals is namespace or frame.f_globals.get("__name__") == "__main__":

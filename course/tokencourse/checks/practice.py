@@ -71,7 +71,10 @@ def practise(
     tolerance: Tolerance,
     failure: tuple[Case, Outcome] | None,
 ) -> Report:
-    """`failure` is the example that failed, if one did."""
+    """Run a function on its cases in practice.json, and return what to tell its author.
+
+    `failure` is the example that failed, if one did.
+    """
     name = getattr(function, "__name__", "")
     if not (path := _find_file()):
         return _missing(name, f"there is no {FILE_NAME} beside this notebook")

@@ -22,11 +22,14 @@ ONE_OF_MANY = "one of the many right answers"
 
 @dataclass(frozen=True)
 class Mistake:
+    """A known mistake as the file holds it: not its code, but what it does on the failing cases."""
+
     name: str
     advice: str
     failures: dict[Case, Outcome]
 
     def outcome(self, case: Case) -> Outcome:
+        """Return what this mistake does on a practice case."""
         if case in self.failures:
             return self.failures[case]
         return _raising([case.raises.__name__]) if case.raises else Outcome(case.expected)
@@ -34,6 +37,8 @@ class Mistake:
 
 @dataclass(frozen=True)
 class Practice:
+    """All that practice.json holds for one exercise."""
+
     cases: list[Case]
     mistakes: list[Mistake]
     tolerance: Tolerance
@@ -55,11 +60,12 @@ class Practice:
 
 
 def checksum(case: Case) -> int:
+    """Return a number that identifies a case by its arguments, on any machine."""
     return zlib.crc32(repr(_sorted_sets(_tree(case.args))).encode())
 
 
 def stored_size(case: Case) -> int:
-    """Raises ValueError for a case that the file cannot hold."""
+    """Return the bytes that a case takes in the file. Raise ValueError if it cannot be stored."""
     if not isinstance(case.accepts, AnyOf | SetOf | None) or case.cpu_seconds:
         raise ValueError("only code can judge this case")
     if case.raises and getattr(builtins, case.raises.__name__, None) is not case.raises:
@@ -100,6 +106,7 @@ def entries(content: bytes) -> dict[str, Any]:
 
 
 def load(entry: dict[str, Any]) -> Practice:
+    """Build an exercise's `Practice` from one of the file's `entries`."""
     cases = list(map(_case, entry["cases"]))
     mistakes = [
         Mistake(m["name"], m["advice"], {cases[int(n)]: _outcome(o) for n, o in m["fails"].items()})

@@ -60,6 +60,7 @@ def names_lacking(function: Function) -> list[str]:
 
 
 def global_names(code: CodeType) -> Iterator[str]:
+    """Yield the global names that this code reads, also in the functions nested in it."""
     yield from (i.argval for i in dis.get_instructions(code) if i.opname == "LOAD_GLOBAL")
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
@@ -67,9 +68,10 @@ def global_names(code: CodeType) -> Iterator[str]:
 
 
 class Program:
-    """Raises ValueError for code that cannot be read, or that is not safe to edit.
+    """A student's function and its helpers, ready to run with small edits.
 
-    Other `exercises` are called as they are, and never edited.
+    It raises ValueError for code that cannot be read, or that is not safe to edit. Other
+    `exercises` are called as they are, and never edited.
     """
 
     def __init__(

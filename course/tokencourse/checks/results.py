@@ -21,6 +21,8 @@ SLIPS = {"NameError", "NotImplementedError", "RecursionError"}
 
 
 class KnownMistake(NamedTuple):
+    """A common wrong answer: its name, the advice for it, and what it does on a case."""
+
     name: str
     advice: str
     outcome: Callable[[Case], Outcome]
@@ -28,7 +30,7 @@ class KnownMistake(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Results:
-    """`outcomes` lacks the cases after one that was stopped."""
+    """What a function did on each case. `outcomes` lacks the cases after a stopped call."""
 
     name: str
     cases: Sequence[Case]
@@ -56,7 +58,7 @@ class Results:
         return min(self.failed, key=oddness)
 
     def failure(self) -> list[str]:
-        """Return that case in words."""
+        """Return `case_to_show` in words: the call, its result and the expected one."""
         case = self.case_to_show
         lines = explain(self.name, case, self.outcomes[case], self.tolerance)
         return lines + self._ids_as_text(case, as_builtin(self.outcomes[case].value))
@@ -72,6 +74,7 @@ class Results:
 
     @cached_property
     def loose_type(self) -> str:
+        """How a right answer's type could break a caller, such as a list for a tuple. Or empty."""
         return "" if self.failed else differences.loose_type(self.outcomes)
 
     def match(self, mistake: Callable[[Case], Outcome]) -> bool:
@@ -121,6 +124,10 @@ def _are_ids(value: Any) -> bool:
 
 
 def fail_alike(student: Outcome, mistake: Outcome, tolerance: Tolerance) -> bool:
+    """Tell whether two calls went wrong in the same way.
+
+    Any two errors count as alike, unless the student's is one of `SLIPS`.
+    """
     if student.problem != mistake.problem:
         return False
     if student.raised and mistake.raised:

@@ -23,7 +23,7 @@ LOCAL_ERRORS = {"NameError"}
 
 
 class Search:
-    """`examples` are further cases that a complete fix must pass."""
+    """Looks for the faulty line of one answer. A complete fix must also pass `examples`."""
 
     def __init__(
         self, versions: Versions, results: Results, budget: Budget, examples: Sequence[Case] = ()
@@ -38,6 +38,10 @@ class Search:
         return self._effects.passes_all(self._run(CONVERTED))
 
     def find(self, likely_only: bool = False) -> Finding:
+        """Return the lines at which a small edit helps, if the budget is enough to find any.
+
+        With `likely_only`, try only the likeliest edits, and accept only a complete fix.
+        """
         first = self._effects.first
         alone = self._run(UNEDITED).outcome(first)
         interference = None

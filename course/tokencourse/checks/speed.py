@@ -18,13 +18,17 @@ SMALLEST_SIZE = 256  # a list with such a number holds sizes. One of smaller num
 
 
 def slow_call(outcomes: Mapping[Case, Outcome]) -> list[str]:
+    """Return a remark if a call without a time budget of its own was very slow."""
     if any(o.seconds > SLOW_SECONDS and not case.cpu_seconds for case, o in outcomes.items()):
         return [f"It is right, but very slow: one call took more than {SLOW_SECONDS} s."]
     return []
 
 
 def slow_growth(run: Callable[[Case], Outcome], cases: Sequence[Case]) -> list[str]:
-    """Time it on two long inputs, one 8 times the other. Linear work takes 8 times as long."""
+    """Return a remark if a function's time grows much faster than the length of its input.
+
+    It is timed on two long inputs, one 8 times the other. Linear work takes 8 times as long.
+    """
     ordinary = [case for case in cases if _can_grow(case)]
     if not ordinary:
         return []

@@ -29,18 +29,21 @@ class Line(NamedTuple):
 
 
 class Versions(Protocol):
-    """A `Program`, here or elsewhere."""
+    """Runs edited versions of an answer: a `Program`, in this process or in the worker."""
 
-    def lines(self) -> list[Line]: ...
+    def lines(self) -> list[Line]:
+        """Return where each possible edit is."""
 
-    def attempt(self, version: Version, arguments: bytes, calls: int) -> Outcome: ...
+    def attempt(self, version: Version, arguments: bytes, calls: int) -> Outcome:
+        """Call one version. `calls` is how often this copy of it has been called before."""
 
 
 @dataclass
 class Budget:
-    """`calls` makes a search repeatable. The times, of the processor, are for a reader who waits.
+    """How much work a search may still do.
 
-    After `short_seconds`, only the likely edits are still worth the wait.
+    A limit on `calls` makes a search repeatable. The limits on processor time are for a reader who
+    waits. After `short_seconds`, only the likely edits are still worth the wait.
     """
 
     calls: float
@@ -49,6 +52,7 @@ class Budget:
     started: float = field(default_factory=time.process_time)
 
     def spend(self, case: Case, outcome: Outcome) -> None:
+        """Count one call. A large or a stopped one counts as several."""
         self.calls -= (STOPPED_CALL if outcome.stopped else 1) + case.size // BYTES_PER_CALL
 
     @property
@@ -57,6 +61,7 @@ class Budget:
 
     @property
     def is_late(self) -> bool:
+        """Is there time left only for the likely edits, or for none?"""
         return self.is_spent or time.process_time() > self.started + self.short_seconds
 
 
@@ -71,6 +76,7 @@ class Run:
     outcomes: dict[Case, Outcome] = field(default_factory=dict)
 
     def outcome(self, case: Case) -> Outcome:
+        """Return what this version does on a case. The first call is paid from the budget."""
         if case not in self.outcomes:
             calls = len(self.outcomes)
             self.outcomes[case] = self.versions.attempt(self.version, case.arguments, calls)

@@ -48,6 +48,10 @@ def reports_drawn_by(draw: Callable[["Report"], None]) -> Iterator[None]:
 def example(
     *args: Any, returns: Any = None, raises: type[BaseException] | None = None, hint: str
 ) -> Case:
+    """Return a visible example for `check`: `args` should give `returns`, or raise `raises`.
+
+    The student sees `hint` if it fails.
+    """
     return Case(args, returns, raises, hint)
 
 

@@ -30,6 +30,7 @@ class WireError(ValueError):
 
 
 def encode(value: object) -> bytes:
+    """Return plain data as bytes. Raise `WireError` for any other value, or a huge one."""
     tree = _Flattener().flatten(value, 0)
     try:
         text = json.dumps(tree, ensure_ascii=False, separators=(",", ":"))
@@ -40,6 +41,7 @@ def encode(value: object) -> bytes:
 
 
 def decode(data: bytes) -> Any:
+    """Return the value that `encode` wrote. Raise `WireError` for malformed bytes."""
     try:
         return _build(json.loads(data.decode("utf-8", "surrogatepass")), 0)
     except WireError:
@@ -49,12 +51,12 @@ def decode(data: bytes) -> Any:
 
 
 def normalise(value: object) -> Any:
-    """A copy made of built-in types alone, so that no `__eq__` of the sender's survives."""
+    """Return a copy made of plain data alone, so that no `__eq__` of the sender's survives."""
     return decode(encode(value))
 
 
 def is_instance(value: object, module: str, name: str) -> bool:
-    """`isinstance` for a library's class, without paying for the library's import."""
+    """Do `isinstance` for a library's class, without importing the library."""
     return module in sys.modules and isinstance(value, getattr(sys.modules[module], name))
 
 

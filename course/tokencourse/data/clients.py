@@ -15,13 +15,14 @@ CLIENT_SECONDS = 900  # for pip or npm to fetch a few megabytes on a poor line
 
 
 def hub_url(file: HubFile) -> str:
+    """Return the address of a file on the Hugging Face Hub, or on the user's mirror of it."""
     from huggingface_hub import hf_hub_url
 
     return hf_hub_url(file.repo, file.name, revision=file.revision)
 
 
 def stream(url: str, span: range | None = None) -> Iterator[bytes]:
-    """The body of a URL, or a span of its bytes."""
+    """Yield the body of a URL in chunks, or only a span of its bytes."""
     return Transfer(url).read(span)
 
 
@@ -34,6 +35,7 @@ def pip_download(requirement: str, folder: Path, *more_options: str) -> Path:
 
 
 def npm_pack(spec: str, folder: Path) -> Path:
+    """Download one npm package into `folder`, and return its archive. No script of it runs."""
     npm = shutil.which("npm")
     if npm is None:
         raise SourceError("npm is not installed")

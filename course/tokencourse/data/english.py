@@ -12,6 +12,8 @@ from tokencourse.data.store import fetch
 
 
 class Address(NamedTuple):
+    """One State of the Union address."""
+
     year: int
     president: str
     text: str  # one paragraph a line
@@ -21,15 +23,15 @@ class Address(NamedTuple):
 
 
 def addresses() -> list[Address]:
-    """Every address, in date order."""
+    """Return every State of the Union address, in date order."""
     return [_read(row) for row in _catalogue()]
 
 
 def english_text(size: int, *, held_out: bool = False) -> str:
-    """At most `size` characters of English, cut between words, one paragraph a line.
+    """Return at most `size` characters of English, cut between words, one paragraph a line.
 
-    The text is the same every time, and a shorter one is the start of a longer one.
-    Held-out text comes from addresses that training text never uses.
+    The text is the same every time, and a shorter one is the start of a longer one. Held-out text
+    comes from addresses that training text never uses.
     """
     if size < 0:
         raise DataError(f"english_text needs a size of 0 or more characters, not {size}.")

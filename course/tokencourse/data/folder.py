@@ -14,6 +14,8 @@ _USERS_CACHE = os.environ.get("TIKTOKEN_CACHE_DIR") or os.environ.get("DATA_GYM_
 
 
 class State(StrEnum):
+    """Whether a data file can be used. The states are in order, from best to worst."""
+
     READY = "ready"
     MISSING = "missing"
     CORRUPT = "corrupt"
@@ -21,7 +23,7 @@ class State(StrEnum):
 
 
 def data_dir() -> Path:
-    """The folder named by TOKENCOURSE_DATA, else the user's cache. It may not exist yet."""
+    """Return the folder named by TOKENCOURSE_DATA, else the user's cache. It may not exist yet."""
     if chosen := os.environ.get("TOKENCOURSE_DATA"):
         return Path(chosen).expanduser().absolute()
     from platformdirs import user_cache_path
@@ -38,7 +40,7 @@ def users_copy(url: str) -> Path:
 
 
 def item_state(item: Item, *, rehash: bool = False) -> State:
-    """The state of the item's worst file."""
+    """Return the state of the item's worst file."""
     states = [file_state(file, rehash=rehash) for file in item.files]
     return max(states, key=list(State).index)
 
@@ -54,6 +56,7 @@ def file_state(file: File, *, rehash: bool = False) -> State:
 
 
 def matches(path: Path, file: File) -> bool:
+    """Tell whether the content at `path` has the SHA-256 that `file` should have."""
     with path.open("rb") as stream:
         return hashlib.file_digest(stream, "sha256").hexdigest() == file.sha256
 

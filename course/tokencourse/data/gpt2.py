@@ -14,7 +14,10 @@ if TYPE_CHECKING:
 
 
 def gpt2_tensor(name: str) -> "NDArray[np.float32]":
-    """A read-only float32 tensor by its checkpoint name: wte.weight, h.0.attn.c_attn.weight..."""
+    """Return one of GPT-2's weights as a read-only float32 array, fetching it if need be.
+
+    `name` is its name in the checkpoint, such as "wte.weight" or "h.0.attn.c_attn.weight".
+    """
     for item, shapes in GPT2_SHAPES.items():
         if name in shapes:
             return _tensors(item)[name].view()  # a view, so a caller's reshape stays its own

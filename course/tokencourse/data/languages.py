@@ -8,6 +8,8 @@ from typing import NamedTuple
 
 
 class Language(NamedTuple):
+    """The names by which one translation can be asked for."""
+
     name: str
     code: str
     tag: str  # BCP 47, such as pt-BR
@@ -48,7 +50,7 @@ _CODE_OF = {alias: code for code, aliases in _EVERYDAY.items() for alias in alia
 
 
 def matches(query: str, languages: list[Language]) -> list[Language]:
-    """The languages that a query fits, by the strictest rule that fits any."""
+    """Return the languages that a query fits, by the strictest rule that fits any."""
     key = _key(query)
     if not key:
         return []
@@ -69,7 +71,7 @@ def matches(query: str, languages: list[Language]) -> list[Language]:
 
 
 def nearest(query: str, languages: list[Language]) -> list[Language]:
-    """Languages with a name that is spelt like the query, the closest first."""
+    """Return the languages whose name is spelt like the query, the closest first."""
     from difflib import get_close_matches
 
     found = []

@@ -19,6 +19,7 @@ def missing_licence_files(item: Item) -> dict[Path, Path]:
 
 
 def add_licence_files(item: Item) -> None:
+    """Copy any missing licence and notice beside the item's files."""
     with suppress(OSError):  # a read-only folder still works, and `doctor` says what it lacks
         for place, text in missing_licence_files(item).items():
             write_atomically(place, text.read_bytes())

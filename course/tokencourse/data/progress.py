@@ -13,6 +13,10 @@ REDRAW_SECONDS = 0.2
 
 
 def progress_bar(name: str, size: int) -> AbstractContextManager[Report]:
+    """Return a context that shows a download's progress in a notebook, a terminal or a log.
+
+    It gives a function to call with the number of bytes so far.
+    """
     label = f"Fetching {name} ({megabytes(size)})"
     if _in_notebook():
         return _notebook_bar(label, size)

@@ -12,21 +12,26 @@ from tokencourse.data.progress import Report, progress_bar
 
 
 def find_item(name: str) -> Item:
+    """Return the manifest's item of this name, or raise `DataError` with the names there are."""
     if name not in MANIFEST:
         raise DataError(f"There is no data item {name!r}. The items are: {', '.join(MANIFEST)}.")
     return MANIFEST[name]
 
 
 def fetch(name: str, *, rehash: bool = False) -> Path:
-    """The path of an item's file (of gpt2's two, the merges), fetched if missing or corrupt.
+    """Return the path of a data item's file, and fetch it first if it is missing or corrupt.
 
-    An item that is already there needs no network, writes no lock and prints nothing.
+    Of gpt2's two files, the path is that of the merges. An item that is already there needs no
+    network, writes no lock and prints nothing.
     """
     return fetch_item(find_item(name), f"tokencourse data {name}", rehash=rehash)
 
 
 def fetch_item(item: Item, command: str, *, rehash: bool = False) -> Path:
-    """As `fetch`, for any item. An error tells the user to try again with `command`."""
+    """Do what `fetch` does, for an item that need not be in the manifest.
+
+    An error tells the user to try again with `command`.
+    """
     state = item_state(item, rehash=rehash)
     if state is State.UNREADABLE:
         raise DataError(

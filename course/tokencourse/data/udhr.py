@@ -25,6 +25,8 @@ _SCRIPT_NAMES = {"Cjk": "Han", "Hiragana": "Japanese", "Canadian": "Canadian Syl
 
 
 class Translation(NamedTuple):
+    """The Universal Declaration of Human Rights in one language."""
+
     name: str
     code: str
     script: str  # in English: Latin, Han, Devanagari...
@@ -42,12 +44,12 @@ class _Page(NamedTuple):
 
 
 def translations() -> list[Translation]:
-    """Every translation that has all 30 articles and no placeholder, in the order of codes."""
+    """Return every translation that has all 30 articles and no placeholder, sorted by code."""
     return [found for code in _pages() if (found := _parse(code))]
 
 
 def translation(name_or_code: str) -> Translation:
-    """One translation, by name ("Thai"), code ("tha") or language tag ("th")."""
+    """Return one translation, by name ("Thai"), code ("tha") or language tag ("th")."""
     languages = [page.language for page in _pages().values()]
     candidates = matches(name_or_code, languages)
     usable = [found for language in candidates if (found := _parse(language.code))]

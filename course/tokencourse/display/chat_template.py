@@ -19,10 +19,7 @@ _BLOCK = "margin:6px 0;padding-left:8px;border-left:3px solid gray"
 
 
 def show_template(messages: Sequence[Message], prompt: str, tokenizer: Tokenizer) -> View:
-    """The messages, and below them the tokens of the `prompt` that a template made of them.
-
-    A block starts wherever the prompt's first token comes again, since that opens a message.
-    """
+    """Draw the messages, and below them the tokens of the `prompt` that a template made."""
     if not messages or not prompt:
         raise ValueError("there is nothing to draw: give some messages, and the prompt for them")
     written = _written_places(messages, prompt)

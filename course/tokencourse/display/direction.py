@@ -12,10 +12,7 @@ _NUMBER = re.compile(r"\d+(?:[.,:/\u066b\u066c]\d+)*")  # with Arabic's own two 
 
 
 def directions(pieces: Sequence[Piece]) -> list[str]:
-    """One of "ltr" and "rtl" for each piece. The first is also the direction of the whole text.
-
-    A piece without letters follows its neighbours where they agree, and otherwise the whole text.
-    """
+    """Return "ltr" or "rtl" for each piece. The first is also the direction of the whole text."""
     own = [_first_strong(text) for text in _texts(pieces)]
     base = next(filter(None, own), "ltr")
     before = _carry(own, base)

@@ -115,6 +115,7 @@ def finish(figure: Figure, *, alt: str, max_bytes: int = _TARGET_BYTES) -> Pictu
 
 
 def require_text(**texts: str) -> None:
+    """Raise ValueError if one of these texts, such as a title or alt text, is empty."""
     for name, text in texts.items():
         if not text.strip():
             raise ValueError(f"a plot needs its {name}: readers depend on it")

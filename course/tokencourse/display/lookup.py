@@ -56,6 +56,7 @@ def step(action: str) -> str:
 
 
 def heading(name: str) -> str:
+    """Return a name in bold, as HTML."""
     return styled("div", "font-weight:bold", escape(name))
 
 

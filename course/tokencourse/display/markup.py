@@ -34,6 +34,7 @@ class View:
 
 
 def styled(tag: str, style: str, content: str) -> str:
+    """Return an HTML element with an inline style. `content` is HTML, and is not escaped."""
     return f'<{tag} style="{style}">{content}</{tag}>'
 
 
@@ -47,11 +48,12 @@ def box(piece: Piece, tint: str, caption: str | None = None) -> str:
 
 
 def bracketed(piece: Piece) -> str:
-    """What stands for a box in plain text."""
+    """Return a piece in brackets, which stand for its box in plain text."""
     return f"[{visible(piece)}]"
 
 
 def counted(number: int, noun: str) -> str:
+    """Return a number with its noun, such as "1 token" or "1,200 tokens"."""
     return f"{number:,} {noun}" + ("" if number == 1 else "s")
 
 

@@ -26,9 +26,11 @@ class Row:
     frequency: int
 
     def seams(self) -> dict[int, Pair]:
+        """Return the pair of symbols at each seam."""
         return {n: (self.symbols[n - 1], self.symbols[n]) for n in range(1, len(self.symbols))}
 
     def seams_closed_by(self, pair: Pair | None) -> list[int]:
+        """Return the seams that merging `pair` removes, from the left and without overlap."""
         closed: list[int] = []
         for seam, sides in self.seams().items():
             if sides == pair and closed[-1:] != [seam - 1]:
@@ -36,6 +38,7 @@ class Row:
         return closed
 
     def close(self, pair: Pair) -> None:
+        """Merge `pair` in this word, in place."""
         for seam in reversed(self.seams_closed_by(pair)):
             self.symbols[seam - 1] += self.symbols.pop(seam)
 
@@ -73,12 +76,13 @@ def show_merge_steps(
 
 
 def rows_of(words: Mapping[Any, int], max_words: int) -> list[Row]:
-    """In the given order if all will be drawn, and otherwise the most frequent first."""
+    """Return a row for each word: in the given order if all will be drawn, else by frequency."""
     rows = [Row(_symbols(word), frequency) for word, frequency in words.items()]
     return rows if len(rows) <= max_words else sorted(rows, key=lambda row: -row.frequency)
 
 
 def tally_of(rows: Sequence[Row], chosen: Pair) -> Counter[Pair]:
+    """Count the pairs, weighted by word frequency. `chosen` is included even if it never occurs."""
     tally = Counter({chosen: 0})  # entered first, so that it is listed first among its equals
     for row in rows:
         for sides in row.seams().values():
@@ -91,6 +95,7 @@ def _symbols(word: Any) -> list[Any]:
 
 
 def as_pair(merge: object) -> Pair:
+    """Return a merge as a tuple of two strings or two bytes. Raise ValueError if it is not one."""
     match merge:
         case (str(left), str(right)):
             return left, right
@@ -116,6 +121,7 @@ def _column(heading: str, lines: Sequence[View]) -> View:
 
 
 def words_column(rows: Sequence[Row], pair: Pair | None, limit: int) -> View:
+    """Draw the first `limit` words, and mark where `pair` will be merged."""
     lines = [_word(row, pair) for row in rows[:limit]]
     if len(rows) > limit:
         note = f"… and {len(rows) - limit:,} more"
@@ -136,6 +142,7 @@ def _word(row: Row, pair: Pair | None) -> View:
 
 
 def counts_column(rows: Sequence[Row], chosen: Pair, top: int) -> View:
+    """Draw a bar for each of the `top` most frequent pairs, and for the chosen one."""
     tally = tally_of(rows, chosen)
     listed = dict(tally.most_common(top)) | {chosen: tally[chosen]}
     highest = max(1, *listed.values())

@@ -53,6 +53,7 @@ def compare_tokens(
 
 
 def token_boxes(pieces: Sequence[Piece], captions: Sequence[str | None]) -> str:
+    """Return HTML with a box for each piece above its caption, laid out in reading direction."""
     if not pieces:
         return ""
     ways, starts = directions(pieces), number_starts(pieces)

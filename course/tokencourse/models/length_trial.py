@@ -148,13 +148,13 @@ class TinyModel:
 
 
 def hands(length: int, width: int) -> Array:
-    """Where the tip of each clock hand is at each position, as a complex number."""
+    """Return where the tip of each clock hand is at each position, as a complex number."""
     one_step = np.exp(1j * np.geomspace(1, 1e-4, width // 2, endpoint=False))
     return np.vander(one_step, length, increasing=True).T.copy()
 
 
 def waves(length: int, width: int) -> Array:
-    """The same tips as real numbers: for each hand its height, then its reach to the right."""
+    """Return the tips of `hands` as real numbers: each one's height, then its reach sideways."""
     tips: Array = 1j * hands(length, width).conj()
     return tips.view(np.float64)
 

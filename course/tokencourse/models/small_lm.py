@@ -46,6 +46,7 @@ class SmallModel:
         return joined, hidden, query, query @ self.output_table.T
 
     def logits(self, contexts: Ids) -> Array:
+        """Return a row for each context, which scores every piece as the next token."""
         return self.layers(contexts)[-1]
 
     def bits(self, contexts: Ids, targets: Ids) -> float:
@@ -71,6 +72,7 @@ class SmallModel:
 
     @property
     def parameters(self) -> list[Array]:
+        """The arrays that training changes, in the order of `gradients`."""
         return [self.table, self.first, self.second, self.output_table]
 
     def train(self, contexts: Ids, targets: Ids, steps: int) -> list[float]:

@@ -14,7 +14,7 @@ _NO_BYTES = "lost"
 
 
 def show_cut(tokenizer: Tokenizer, text: str, *, detailed: bool = False) -> View:
-    """A heading and the tokens. If `detailed`, each has its id and its bytes underneath."""
+    """Draw a heading and a text's tokens. If `detailed`, each has its id and bytes underneath."""
     ids, pieces = tokenizer.encode(text), _pieces(tokenizer, text)
     count = counted(len(ids), "token")
     if unknown := sum(id_ == tokenizer.unknown_id for id_ in ids):
@@ -52,7 +52,7 @@ def _ltr(caption: str) -> str:
 
 
 def token_bytes(tokenizer: Tokenizer, text: str, pieces: Sequence[Any]) -> list[bytes]:
-    """What the pieces of `text` stand for, once each library's way of spelling them is undone."""
+    """Return the bytes that each piece of `text` stands for, however its library spells it."""
     if all(isinstance(piece, bytes) for piece in pieces):
         return list(pieces)
     if isinstance(tokenizer, SentencePieceAdapter):

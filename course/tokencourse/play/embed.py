@@ -13,11 +13,15 @@ from tokencourse.display.markup import View, styled
 
 
 def note(html: str) -> str:
+    """Return this HTML as a paragraph in smaller type."""
     return styled("div", "font-size:90%;margin:6px 0", html)
 
 
 def embed(script: str, still: View, parts: Mapping[str, object]) -> View:
-    """`script` names a file here that defines `start(root, parts)`. Strings in `parts` are HTML."""
+    """Return one output that shows `still`, and replaces it where scripts may run.
+
+    `script` names a file here that defines `start(root, parts)`. Strings in `parts` are HTML.
+    """
     code = _read(script) + _read("embed.js")
     # The parts repeat themselves, so they pack well. Base64 also cannot end the script's tag.
     content = json.dumps({"style": _read("embed.css"), **parts}, ensure_ascii=False).encode()

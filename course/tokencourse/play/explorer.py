@@ -39,10 +39,11 @@ def language_explorer(
     more_languages: Sequence[str] = LANGUAGES,
     more_tokenizers: Sequence[str] = TOKENIZER_NAMES,
 ) -> View:
-    """Start with `languages` and `tokenizers` ticked, and offer the `more_` ones beside them.
+    """Show the tokens and the cost of one text, for languages and tokenizers that the reader ticks.
 
-    A language is anything that `translation` takes. `prices` are US dollars for a million tokens,
-    by tokenizer, and 1 where none is given. The tokens of `article` are drawn.
+    `languages` and `tokenizers` start ticked, and the `more_` ones are offered beside them. A
+    language is anything that `translation` takes. `prices` are US dollars for a million tokens, by
+    tokenizer, and 1 where none is given. The tokens of `article` are drawn.
     """
     ticked, offered = _languages(_listed(languages), _listed(more_languages))
     names = list(dict.fromkeys([*_listed(more_tokenizers), *_listed(tokenizers)]))

@@ -34,7 +34,10 @@ def playground(
     text: str = "Type anything here.",
     tokenizers: Sequence[str] = ("gpt2", "cl100k_base", "mistral-v1", "bert"),
 ) -> "Playground":
-    """A text box that starts with `text`, and its cuts. Other tokenizers load when ticked."""
+    """Show a text box, and below it the tokens of whatever is typed.
+
+    It starts with `text` and `tokenizers`. Other tokenizers load when they are ticked.
+    """
     if not isinstance(text, str):
         raise TypeError(f"The playground starts from a str, not {type(text).__name__}.")
     names = [tokenizers] if isinstance(tokenizers, str) else list(tokenizers)
@@ -43,6 +46,8 @@ def playground(
 
 @dataclass(frozen=True, repr=False)
 class Playground:
+    """Shows as a live widget, or as a still picture where there is no kernel."""
+
     text: str
     names: list[str]
     still: View
@@ -62,7 +67,7 @@ class Playground:
 
 
 def show_cuts(text: str, names: Sequence[str]) -> View:
-    """What the playground shows for one text."""
+    """Draw one text as each of these tokenizers cuts it, with ids and bytes."""
     kept = _encodable(text[:MAX_CHARACTERS])
     size = f"{counted(len(kept), 'character')}, {counted(len(kept.encode()), 'byte')}"
     if len(text) > MAX_CHARACTERS:

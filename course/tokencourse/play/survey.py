@@ -29,16 +29,20 @@ class Count(NamedTuple):
         return self.tokens * COPIES / 10_000
 
     def cost(self, price: float) -> float:
-        """In dollars. Half a cent is rounded up, as the explorer's script rounds it."""
+        """Return what all the copies cost in dollars, at `price` for a million tokens.
+
+        Half a cent is rounded up, as the explorer's script rounds it.
+        """
         return math.floor(self.cents * price + 0.5) / 100
 
 
 def articles(language: str) -> list[str]:
+    """Return the Declaration's articles in this language, in NFC."""
     return [unicodedata.normalize("NFC", text) for text in translation(language).articles]
 
 
 def survey(name: str, languages: list[str]) -> dict[str, Count]:
-    """The count of each language under the tokenizer called `name`."""
+    """Return the count of each language under the tokenizer called `name`."""
     tokenizer = load_tokenizer(name)
     ids = {x: tokenizer.encode("\n".join(articles(x))) for x in ["English", *languages]}
     counts = {}

@@ -13,6 +13,7 @@ _LONGEST_BAR = 50  # per cent of its cell, as in the script
 
 
 def table(groups: Iterable[str]) -> str:
+    """Return the table as HTML, with its titles above these groups of rows."""
     titles = [(_LEFT, 27, "Language"), (_RIGHT, 19, "Tokens"), (_RIGHT, 17, "Cost")]
     cells = "".join(styled("th", f"{side};width:{width}%", text) for side, width, text in titles)
     cells += styled("th", f"{_LEFT};padding-left:1em", "Premium")
@@ -21,12 +22,16 @@ def table(groups: Iterable[str]) -> str:
 
 
 def group_heading(name: str) -> str:
+    """Return the row that names a tokenizer, as HTML."""
     style = f"{_LEFT};padding-top:8px;border-top:1px solid gray"
     return f'<tr><th colspan="4" scope="rowgroup" style="{style}">{escape(name)}</th></tr>'
 
 
 def row(language: str, count: Count, price: float, highest: float) -> View:
-    """A lossy count is struck out and gets no bar, since it would look like a bargain."""
+    """Draw one language's tokens, cost and premium.
+
+    A lossy count is struck out and gets no bar, since it would look like a bargain.
+    """
     figures = [f"{count.tokens:,}", f"{count.cost(price):,.2f}", f"{count.premium:.2f}"]
     tag = "s" if count.is_lossy else "span"
     tokens = f"<{tag}>{figures[0]}</{tag}>"

@@ -12,7 +12,7 @@ _FIRST_STAND_IN = 0x20000  # the start of a long run of Han characters
 
 
 def learned_pieces(words: Sequence[tuple[Sequence[Any], int]], number: int) -> list[Piece]:
-    """The pieces that the first `number` merges make, from words as (symbols, frequency)."""
+    """Return the pieces that the first `number` merges make. A word is (symbols, frequency)."""
     alphabet = sorted({symbol for symbols, _ in words for symbol in symbols})
     if any(len(symbol) != 1 for symbol in alphabet):
         raise ValueError(

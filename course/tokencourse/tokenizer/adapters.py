@@ -12,6 +12,8 @@ if TYPE_CHECKING:
 
 
 class TiktokenAdapter(Tokenizer):
+    """A tiktoken encoding as a `Tokenizer`. Its pieces are bytes."""
+
     def __init__(self, encoding: "Encoding") -> None:
         super().__init__(encoding.name, encoding.n_vocab, unknown_id=None)
         self._encoding = encoding
@@ -34,6 +36,8 @@ class TiktokenAdapter(Tokenizer):
 
 
 class SentencePieceAdapter(Tokenizer):
+    """A sentencepiece model file as a `Tokenizer`."""
+
     def __init__(self, name: str, path: Path) -> None:
         from sentencepiece import SentencePieceProcessor
 
@@ -64,6 +68,8 @@ class SentencePieceAdapter(Tokenizer):
 
 
 class HuggingFaceAdapter(Tokenizer):
+    """A `tokenizer.json` of the tokenizers library as a `Tokenizer`."""
+
     def __init__(self, name: str, path: Path) -> None:
         self._path = path
         self._plain = self._load()

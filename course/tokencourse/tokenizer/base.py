@@ -18,15 +18,15 @@ class Tokenizer(ABC):
         return f"<Tokenizer {self.name}, {self.vocab_size:,} tokens>"
 
     def encode(self, text: str) -> list[int]:
-        """The ids of a text."""
+        """Return the ids of a text."""
         return self._encode(_valid(text))
 
     def pieces(self, text: str) -> list[str] | list[bytes]:
-        """One piece for each id: bytes from tiktoken, else the library's own strings."""
+        """Return one piece for each id: bytes from tiktoken, else the library's own strings."""
         return self._pieces(_valid(text))
 
     def decode(self, ids: Iterable[int]) -> str:
-        """The text of some ids. Bytes that are not valid UTF-8 become U+FFFD."""
+        """Return the text of some ids. Bytes that are not valid UTF-8 become U+FFFD."""
         numbers = [index(number) for number in ids]
         for number in numbers:
             # Left alone, one library would skip such an id in silence.

@@ -49,7 +49,10 @@ TOKENIZER_NAMES = tuple(name for name in _LOADERS if name != "o200k_base")
 
 
 def load_tokenizer(name: str | Path) -> Tokenizer:
-    """One of TOKENIZER_NAMES, or o200k_base, or the Path of a sentencepiece model file."""
+    """Return a real tokenizer, and fetch its files at first use.
+
+    `name` is one of TOKENIZER_NAMES, or "o200k_base", or the Path of a sentencepiece model file.
+    """
     if isinstance(name, Path):  # not cached: a learner may train it again under the same name
         return SentencePieceAdapter(name.stem, name.expanduser())
     if name not in _LOADERS:

@@ -36,6 +36,7 @@ _PATTERNS = {
 
 
 def llama_encoding(name: str, path: Path) -> "Encoding":
+    """Build the encoding "llama3" or "llama4" from its file of ranks."""
     from tiktoken import Encoding
 
     # Not tiktoken's loader, which would write a copy into a cache that may be read-only.

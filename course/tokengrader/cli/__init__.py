@@ -44,6 +44,7 @@ app.add_typer(marking.marks, name="marks", rich_help_panel="Grade")
 
 
 def main() -> None:
+    """Run the command line. A gradebook that cannot be used gives a message, not a traceback."""
     restart_in_utf8_mode()
     start_quickly()
     try:

@@ -17,13 +17,17 @@ Assignment = Annotated[
 
 
 def this_course(*, upgrading: bool = False) -> "Course":
+    """Open the course that the working directory is in."""
     from tokengrader.stores.folder import CONFIG_FILE, Course
 
     return Course.open(enclosing_folder(Path(), CONFIG_FILE) or Path.cwd(), upgrading=upgrading)
 
 
 def sandbox_if_possible() -> bool:
-    """For one's own code, which may run without one."""
+    """Return whether there is a sandbox, and print why if there is none.
+
+    Use this only for the user's own code, which may run without one.
+    """
     from tokengrader.judge.sandbox import sandbox_problem
 
     if problem := sandbox_problem():

@@ -39,6 +39,7 @@ def grade(
 
 
 def grade_and_show(course: "Course", assignment: str, jobs: int | None, force: bool) -> None:
+    """Grade an assignment, and print the class's results. Raise if the grader had an error."""
     from tokengrader.cli import tables
     from tokengrader.grading import batch
     from tokengrader.stores.records import Status

@@ -17,6 +17,8 @@ if TYPE_CHECKING:
 
 
 class Form(StrEnum):
+    """The format that `export` writes."""
+
     CSV = "csv"
     CANVAS = "canvas"
     MOODLE = "moodle"
@@ -130,6 +132,7 @@ def collect_and_show(
     lms: Lms | None = None,
     class_list: Path | None = None,
 ) -> None:
+    """Collect a download, and print the totals and whatever needs attention."""
     from tokengrader.collecting import collect as collecting
 
     download, placed, problem = collecting.collect(
@@ -153,6 +156,7 @@ def collect_and_show(
 def export_and_show(
     course: "Course", assignment: str, output: Path, into: "TheirFile | None" = None
 ) -> None:
+    """Write one assignment's grades, and print the remarks on them, grouped by reason."""
     from tokengrader.cli.tables import show_advice
     from tokengrader.export import files
 
@@ -173,6 +177,7 @@ def export_and_show(
 def export_term_and_show(
     course: "Course", output: Path, roster: Path | None = None
 ) -> "TermExport":
+    """Write the term table, and print who has no total yet."""
     from tokengrader.cli.tables import offer_days_late
     from tokengrader.export.files import export_term
 

@@ -28,6 +28,7 @@ def report(
 
 
 def report_and_show(course: "Course", assignment: str, output: Path | None = None) -> None:
+    """Write the class report, bring the feedback pages up to date, and print the report's path."""
     from tokengrader.cli.tables import show_advice
     from tokengrader.feedback.folder import writing_feedback
     from tokengrader.report.page import write_report

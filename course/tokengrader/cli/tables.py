@@ -23,6 +23,7 @@ LONG_CLASS = 40  # beyond this, list only those who need attention
 
 
 def track(steps: Iterable[Any], description: str, total: int) -> Iterator[Any]:
+    """Yield the steps, and show progress on stderr: a bar in a terminal, or lines in a log."""
     console = Console(stderr=True)
     if console.is_terminal:
         # Without a thread that refreshes the bar, the pool can fork.
@@ -37,6 +38,7 @@ def track(steps: Iterable[Any], description: str, total: int) -> Iterator[Any]:
 
 
 def show_table(columns: list[Column], rows: Iterable[Iterable[str]]) -> None:
+    """Print a table. Its cells are plain text, never markup."""
     table = Table(*columns, box=box.SIMPLE_HEAD, pad_edge=False)
     for row in rows:
         table.add_row(*map(Text, row))
@@ -46,6 +48,10 @@ def show_table(columns: list[Column], rows: Iterable[Iterable[str]]) -> None:
 
 
 def show_class(results: AssignmentResults, graded_now: int) -> None:
+    """Print each student's points and status, and then the totals and warnings.
+
+    In a large class, only those who need attention are listed.
+    """
     listed = results.listed
     if len(listed) > LONG_CLASS:
         listed = [result for result in listed if _notes(result)]
@@ -71,6 +77,7 @@ def show_class(results: AssignmentResults, graded_now: int) -> None:
 
 
 def show_advice(results: AssignmentResults) -> None:
+    """Print the `days late` lines that are still needed, and the assignment's warnings."""
     offer_days_late(results.term, [results.assignment])
     for warning in results.warnings:
         print(f"Warning: {warning}", file=sys.stderr)

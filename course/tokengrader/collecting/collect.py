@@ -35,6 +35,8 @@ from tokengrader.times import parse_zone
 
 
 class CollectStatus(StrEnum):
+    """What collecting did with one student's work."""
+
     NEW = "new"
     REPLACED = "resubmitted"
     UNCHANGED = "unchanged"
@@ -42,12 +44,16 @@ class CollectStatus(StrEnum):
 
 
 class Placed(NamedTuple):
+    """What became of one student's work, with notes for the instructor."""
+
     student: str
     outcome: CollectStatus
     notes: list[str]
 
 
 class Collection(NamedTuple):
+    """The result of `collect`: what the download held, and where it went."""
+
     download: Download
     placed: list[Placed]
     problem: str = ""  # in the instructor's files. It stops grading, but not collecting
@@ -61,6 +67,11 @@ def collect(
     lms: Lms | None = None,
     class_list: Path | None = None,
 ) -> Collection:
+    """Put the work of a download into submitted/. Every earlier attempt is kept.
+
+    `source` is a zip or a folder, and `zone` is the time zone of its times. `class_list` is
+    Canvas's group set or Moodle's grading worksheet, which is kept for later commands.
+    """
     master, submitted = course.master(assignment), course.path("submitted", ".")
     expected = Expected(assignment, master.path.stem, parse_zone(zone) if zone else None)
     if submitted.resolve().is_relative_to(source.resolve()):

@@ -29,6 +29,11 @@ ALONE = "learning-alone"  # the tag of a contents cell that a class has no use f
 def write_bundle(
     course: Course, named: list[str], path: Path, *, practice: bool = True, address: str = ""
 ) -> None:
+    """Write the students' zip, with the named chapters or else all that are not held back.
+
+    Nothing is written if a file would give away a solution, a hidden test or the secret. `address`
+    is where the zip will be, for Colab to fetch.
+    """
     chosen = select(course, named)
     masters = [course.master(name) for name in chosen.assignments]
     outdated = update_points(course, chosen.assignments)
@@ -96,6 +101,7 @@ def _lessons(course: Course, names: list[str]) -> set[Path]:
 
 
 def files_under(folder: Path, prefix: str) -> dict[str, bytes]:
+    """Return a folder's files, by their path under `prefix`. Hidden ones and caches stay out."""
     names = (path.relative_to(folder) for path in folder.rglob("*") if path.is_file())
     return {
         f"{prefix}/{name.as_posix()}": (folder / name).read_bytes()

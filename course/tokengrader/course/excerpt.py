@@ -15,7 +15,10 @@ from tokengrader.stores.folder import Course
 def write_excerpt(
     course: Course, assignment: str, only: list[str], name: str
 ) -> tuple[Path, list[str]]:
-    """Return the new master's path, and the exercises whose solutions it gives."""
+    """Add an assignment called `name` that has only some of another's exercises.
+
+    Return its master's path, and the exercises whose solutions it gives.
+    """
     if not re.fullmatch(r"[A-Za-z0-9]+([-_][A-Za-z0-9]+)*", name):
         raise CourseError(
             f"{name!r} cannot be the name of an assignment. Use letters, digits and hyphens."

@@ -22,7 +22,10 @@ JUNK = shutil.ignore_patterns(".ipynb_checkpoints", "__pycache__", ".*.partial")
 
 
 def init_from(old: Course, folder: Path) -> tuple[Course, list[str]]:
-    """Return the new course, and the settings that are commented out there."""
+    """Make a new course from an old one's material and settings, with a new secret.
+
+    Return it, and the settings that are commented out there.
+    """
     config, disabled = _without_old_settings((old.root / CONFIG_FILE).read_text("utf-8-sig"))
     with made_aside(folder) as scratch:
         for path in _material(old):

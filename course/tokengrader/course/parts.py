@@ -23,6 +23,7 @@ def hashes(name: str, content: bytes) -> Hashes:
 
 
 def record(files: dict[str, bytes]) -> bytes:
+    """Return the content of .made-from.json: the hashes of the parts of these files."""
     return json.dumps({name: hashes(name, files[name]) for name in sorted(files)}).encode() + b"\n"
 
 

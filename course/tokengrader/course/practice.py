@@ -20,7 +20,7 @@ CORPORA = {f"tokencourse.data.{name}" for name in ("english", "udhr", "gpt2")}
 
 
 def practice_json(master: Master) -> bytes | None:
-    """Return the file's content; or None, if no exercise has a case that it can hold."""
+    """Return the content of practice.json, or None if no exercise has a case that it can hold."""
     try:
         with printing_at_most(0):
             tests = tests_of(master).values()
@@ -40,6 +40,7 @@ def practice_json(master: Master) -> bytes | None:
 
 
 def practice_for(exercise: Exercise, examples: list[Case]) -> Practice:
+    """Choose one exercise's practice cases, and record what its known mistakes do on them."""
     tolerance, shown = exercise.tolerance, set(map(checksum, examples))
     agreed = [case for case in examples if case.passed_by(case.run(exercise.reference), tolerance)]
     more = [Group("examples", lambda _: (case if case.raises else case.args for case in agreed))]

@@ -14,7 +14,7 @@ FEW = 3  # for each item, of which there can be many
 
 
 def wrong_answers(case: Case) -> Iterator[Any]:
-    """A few may be right by chance."""
+    """Yield many altered copies of a case's expected answer. A few may be right by chance."""
     return _probes(case.expected, list(_values_in(case.args)), DEPTH, MOST_STAND_INS)
 
 

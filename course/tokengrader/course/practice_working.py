@@ -27,6 +27,7 @@ class Sample(NamedTuple):
 
 
 def working_of(exercise: Exercise, case: Case) -> Working:
+    """Return the lines of working for a case, by the place where an answer first goes wrong."""
     if case.raises:
         return {}
     samples: dict[str, list[Sample]] = defaultdict(list)

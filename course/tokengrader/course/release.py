@@ -54,7 +54,10 @@ def release(course: Course, assignments: list[str], *, verified: bool = False) -
 
 
 def stale(course: Course, assignments: list[str], practice: Collection[str] = ()) -> list[str]:
-    """For those in `practice`, its cases are compared too, if released. That needs the data."""
+    """Return the assignments whose files in release/ are out of date.
+
+    For those in `practice`, the released practice cases are compared too, which needs the data.
+    """
 
     def is_stale(name: str) -> bool:
         released = _released(course, name)

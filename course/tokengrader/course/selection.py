@@ -11,6 +11,8 @@ from tokengrader.stores.folder import Course
 
 
 class Selection(NamedTuple):
+    """The names of the assignments and lessons to hand out."""
+
     assignments: list[str]
     lessons: list[str]
 

@@ -66,6 +66,7 @@ def made_aside(folder: Path) -> Iterator[Path]:
 
 
 def write_secret(folder: Path) -> None:
+    """Write a new random course secret into the folder, in a file that only its owner can read."""
     (folder / SECRET_FILE).touch(mode=0o600)
     (folder / SECRET_FILE).write_text(secrets.token_hex(16) + "\n")
 

@@ -25,7 +25,11 @@ Files = dict[str, bytes]
 
 
 def upgrade(course: Course, *, dry_run: bool = False) -> tuple[list[str], list[str]]:
-    """Return the files that change, and the instructor's edits that stay."""
+    """Merge the installed course into a course folder.
+
+    With `dry_run`, change nothing. Return the files that change, and the instructor's edits that
+    stay.
+    """
     root, shipped = course.root, shipped_files()
     with ExitStack() as locks:
         for name in [] if dry_run else course.assignments():

@@ -17,6 +17,7 @@ member-excused,{ASSIGNMENT},excused,,Joined in week 3
 
 
 def add_policy(root: Path) -> Course:
+    """Add a late penalty and two adjustments to a course, and return the course."""
     with (root / CONFIG_FILE).open("a") as config:
         config.write(POLICY)
     (root / "adjustments.csv").write_text(ADJUSTMENTS)
@@ -24,6 +25,7 @@ def add_policy(root: Path) -> Course:
 
 
 def write_download(path: Path, notebooks: dict[str, bytes], numbers: dict[str, int]) -> Path:
+    """Write the notebooks as a zip with Moodle's names. `numbers` has each sender's number."""
     with ZipFile(path, "w", ZIP_DEFLATED) as archive:
         for name, content in notebooks.items():
             archive.writestr(f"{name}_{numbers[name]}_assignsubmission_file/bpe.ipynb", content)
@@ -31,6 +33,7 @@ def write_download(path: Path, notebooks: dict[str, bytes], numbers: dict[str, i
 
 
 def write_worksheet(path: Path, numbers: dict[str, int]) -> Path:
+    """Write Moodle's grading worksheet for the sample class, in which the group is late."""
     on_time, late = "Submitted for grading", "Submitted for grading - 1 day 3 hours late"
     people = [(number, name, on_time, "") for name, number in numbers.items() if name != GROUP]
     people += [(number, name, late, GROUP) for number, name in enumerate(MEMBERS, start=201)]

@@ -30,6 +30,8 @@ def {name}(*arguments):
 
 
 def sample_class(master: Master) -> dict[str, bytes]:
+    """Return each sample student's notebook, by a name that says what it shows."""
+
     def solved() -> Draft:
         return Draft(master).solve()
 
@@ -59,7 +61,10 @@ def sample_class(master: Master) -> dict[str, bytes]:
 
 
 def resubmissions(master: Master) -> dict[str, bytes]:
-    """One student fixes their code, and keeps their mark. One changes the written answer."""
+    """Return the second attempts of two sample students.
+
+    One student fixes their code, and keeps their mark. One changes the written answer.
+    """
     rewritten = Draft(master).solve().write(WRITTEN, "Equal totals can hide different ids.")
     return {"wrong-tie-rule": bytes(Draft(master).solve()), "skips-overlaps": bytes(rewritten)}
 

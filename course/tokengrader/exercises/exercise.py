@@ -82,14 +82,19 @@ class Exercise:
         return register
 
     def mistake(self, function: _Function) -> _Function:
-        """Add a known mistake: a wrong function, named for what it does. Its docstring is the
-        advice. Of two that match an answer, the earlier is named."""
+        """Add a known mistake: a wrong function, named for what it does.
+
+        Its docstring is the advice that students read. Of two that match an answer, the earlier is
+        named.
+        """
         self.mistakes = [*self.mistakes, function]
         return function
 
     def shows_working(self, working: Working) -> Working:
-        """Set the function that takes a case and a wrong answer, and returns a few short lines of
-        working at the first step that differs."""
+        """Set the function that shows a student the first step at which their answer goes wrong.
+
+        It takes a case and a wrong answer, and returns a few short lines.
+        """
         self.working = working
         return working
 
@@ -121,6 +126,7 @@ class Exercise:
         return Score.of(verdict, results)
 
     def assess(self, function: Function | Remote, points: float) -> Verdict:
+        """Return the verdict on `function`, out of `points`, without printing it."""
         return self._verdict(self.results(function), points)
 
     def results(self, function: Function | Remote) -> Results:
@@ -159,7 +165,7 @@ class Exercise:
             return verdict.with_advice(advise(results))
 
     def cases(self) -> dict[str, list[Case]]:
-        """Each group's cases, small before large. Built once per process and secret."""
+        """Return each group's cases, small before large. Built once per process and secret."""
         if not self.groups:
             raise GraderFault(f"{self.name} has no group of cases. Give it one.")
         secret = course_secret()
@@ -206,6 +212,7 @@ class Exercise:
         )
 
     def as_case(self, item: tuple[Any, ...] | Case) -> Case:
+        """Return a group's item as a `Case`. For bare arguments, the reference gives the answer."""
         if isinstance(item, Case):
             return item
         # The reference gets a copy, as a student's function does, so it cannot change the case.
@@ -216,6 +223,7 @@ class Exercise:
         return self.reference(*args)
 
     def outcome_of(self, mistake: Function, case: Case) -> Outcome:
+        """Return what a known mistake does on a case. Each is run only once."""
         if (mistake, case) not in self._mistaken:
             with _silence():
                 self._mistaken[mistake, case] = case.run(mistake)
@@ -233,10 +241,12 @@ def _where(frames: traceback.StackSummary, function: Callable[..., Any]) -> str:
 
 
 def mistake_name(mistake: Function) -> str:
+    """Return the name that students and reports see, such as `wrong-tie-rule`."""
     return mistake.__name__.replace("_", "-")
 
 
 def advice_of(mistake: Function) -> str:
+    """Return a known mistake's advice, which is its docstring on one line."""
     return " ".join((mistake.__doc__ or "").split())
 
 

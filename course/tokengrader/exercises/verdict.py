@@ -9,6 +9,8 @@ from tokencourse.checks.results import Results
 
 @dataclass(frozen=True)
 class Verdict:
+    """One exercise's points, the result of each group, a failing case, and the advice."""
+
     exercise: str
     earned: float
     points: float
@@ -31,9 +33,11 @@ class Verdict:
 
     @property
     def measured(self) -> list[str]:
+        """A line of text for each of `measures`."""
         return [f"{name}: {value:.4g}" for name, value in self.measures.items()]
 
     def details(self) -> list[str]:
+        """Return the lines that are printed below the heading with the points."""
         lines = []
         for group, result in self.groups.items():
             lines.append(f"  {result:<7} {group}")
@@ -66,6 +70,7 @@ class Score(float):
 
     @classmethod
     def of(cls, verdict: Verdict, results: Results | None = None) -> "Score":
+        """Return the verdict's points, as a float that also carries the verdict and the results."""
         score = cls(verdict.earned)
         score.verdict, score.results = verdict, results
         return score

@@ -23,6 +23,8 @@ from tokengrader.stores.folder import Course
 
 
 class TheirFile(NamedTuple):
+    """An LMS's file to fill in, with the options `--column` and `--overwrite`."""
+
     lms: Lms
     path: Path
     column: str | None = None
@@ -30,6 +32,8 @@ class TheirFile(NamedTuple):
 
 
 class TermExport(NamedTuple):
+    """The term table that was written, and notes for the instructor."""
+
     term: Term
     rows: list[tables.Row]
     notes: list[str]
@@ -38,6 +42,7 @@ class TermExport(NamedTuple):
 def export(
     course: Course, assignment: str, output: Path, into: TheirFile | None = None
 ) -> tuple[AssignmentResults, Export]:
+    """Write an assignment's grades to `output`, as a plain table or as a filled copy of `into`."""
     _check_output(course, output, into.path if into else None)
     if into:
         layout = _layout(course, assignment, into)
@@ -55,6 +60,7 @@ def export(
 
 
 def export_term(course: Course, output: Path, roster: Path | None = None) -> TermExport:
+    """Write the term table to `output`: a row for each person, with a weighted total."""
     _check_output(course, output, roster)
     term = read_term(course, roster)
     columns = read_columns(course, term)

@@ -23,12 +23,16 @@ STILL_ANONYMOUS = (
 
 
 class Remark(NamedTuple):
+    """One thing that the instructor should know about one student's row."""
+
     who: str
     outcome: str
     detail: str
 
 
 class Export(NamedTuple):
+    """The content of an exported file, and what to tell the instructor about it."""
+
     content: bytes
     grades: int  # how many of ours the file holds
     remarks: list[Remark]
@@ -50,7 +54,10 @@ def remarks_on(result: PersonResult) -> list[Remark]:
 
 
 def fill(layout: Layout, results: AssignmentResults, overwrite: bool) -> Export:
-    """`results` must come from a term that knows the people of `layout`."""
+    """Return a copy of the LMS's file with each final grade in its person's row.
+
+    `results` must come from a term that knows the people of `layout`.
+    """
     rows: defaultdict[Person, list[Participant]] = defaultdict(list)
     for participant in layout.people.participants:
         rows[results.term.people.person_on(participant)].append(participant)

@@ -14,6 +14,7 @@ Row = dict[str, object]
 
 
 def assignment_rows(results: AssignmentResults) -> list[Row]:
+    """Return a row for each listed person, with the total and the points of each exercise."""
     return [_assignment_row(result, results) for result in results.listed]
 
 
@@ -49,6 +50,7 @@ def _lms_id(result: PersonResult, results: AssignmentResults) -> str:
 
 
 def term_rows(term: Term, results: Sequence[TermResult]) -> list[Row]:
+    """Return a row for each person, with a column for each assignment and the total."""
     return [_term_row(term, result) for result in results]
 
 
@@ -67,6 +69,7 @@ def _term_row(term: Term, result: TermResult) -> Row:
 
 
 def describe_column(term: Term, column: TermColumn, results: Sequence[TermResult]) -> str:
+    """Return one line about an assignment: its weight, maximum, due date and missing results."""
     name = column.assignment
     facts = [f"weight {term.policy.weights.get(name, 1):g}", f"out of {column.maximum:g}"]
     if name in term.due:

@@ -53,9 +53,10 @@ def _write_quietly(results: AssignmentResults) -> None:
 
 
 def add_exchange_files(state: SubmissionState) -> None:
-    """Release Feedback stops at the first folder without these, as after `collect`.
+    """Put nbgrader's timestamp and secret files beside a feedback page.
 
-    With a made-up secret, the page goes to the exchange under a name that nobody can guess.
+    Release Feedback stops at the first folder without them, as after `collect`. With a made-up
+    secret, the page goes to the exchange under a name that nobody can guess.
     """
     for name, made_up in zip(NBGRADER_FILES, ["", secrets.token_hex(32)], strict=True):
         original, copy = state.submitted / name, state.feedback.with_name(name)

@@ -18,6 +18,7 @@ def submission_page(results: AssignmentResults, submission: ScoredSubmission) ->
 
 
 def personal_page(results: AssignmentResults, result: PersonResult) -> str:
+    """Return one person's page, with their own lateness and adjustments, even in a group."""
     return _page(results, result.submission, result)
 
 

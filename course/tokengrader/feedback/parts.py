@@ -22,6 +22,8 @@ _MARKING_POINT = re.compile(
 
 
 class GradedCell(NamedTuple):
+    """A cell that has points, with the marks that it got."""
+
     cell: NotebookNode
     marks: CellMarks
 
@@ -41,6 +43,7 @@ class Part:
 
     @property
     def is_short(self) -> bool:
+        """Is it marked, and below its full points?"""
         return self.score is not None and self.score < round(self.points, 2)
 
 
@@ -70,6 +73,7 @@ def _node(cell: dict[str, Any]) -> NotebookNode:
 
 
 def parts_of(cells: list[NotebookNode], submission: ScoredSubmission) -> list[Part]:
+    """Group a graded notebook's cells by exercise, each with its answer, score and comment."""
     parts: dict[str, Part] = {}
     marks, verdicts = submission.state.marks, submission.state.record.marks
     remarked = {each.grade_id for each in verdicts if each.verdict and each.verdict.notes}

@@ -25,6 +25,8 @@ SIGNATURE = b"Written by tokengrader feedback"  # the zip's comment
 
 
 class FeedbackFile(NamedTuple):
+    """One file of the zip, or the reason why this student gets none."""
+
     who: str
     name: str = ""
     content: bytes = b""
@@ -32,7 +34,10 @@ class FeedbackFile(NamedTuple):
 
 
 def write_zip(results: AssignmentResults, lms: Lms, output: Path) -> tuple[int, dict[str, str]]:
-    """Write the zip, unless it would be empty. Return its size, and why anybody is left out."""
+    """Write the zip, unless it would be empty.
+
+    Return the number of files in it, and the reason for each student who is left out.
+    """
     if output.exists() and not _is_ours(output):
         raise CourseError(
             f"{output} exists, and is not a feedback zip. Choose another name for -o."

@@ -29,6 +29,7 @@ LEFT_OUT = re.compile(r"(jupyterlab|notebook|nbgrader|tokencourse)\b|.*extra =="
 
 
 def write_autograder(course: Course, assignment: str, path: Path, **settings: object) -> None:
+    """Write the zip to upload to Gradescope. `settings` go into its settings.json."""
     if path.exists() and not path.read_bytes().endswith(COMMENT):
         raise CourseError(
             f"{path} exists, and is not an autograder that this command wrote. Choose another "

@@ -36,7 +36,10 @@ def what_cannot_apply(course: Course, policy: Policy) -> list[str]:
 
 
 def read_lateness(metadata_file: Path, policy: Policy, assignment: str) -> Lateness:
-    """Gradescope's due date decides, since it knows of extensions. A group gets its latest."""
+    """Return how late a submission is, from Gradescope's metadata.
+
+    Gradescope's due date decides, since it knows of extensions. A group gets its latest.
+    """
     if not metadata_file.exists():  # in the trial while the image is built
         return Lateness()
     metadata = json.loads(metadata_file.read_bytes())

@@ -40,7 +40,10 @@ AS_IN_A_NOTEBOOK = '__import__("os").environ.pop("NBGRADER_EXECUTION")'  # it tu
 
 
 def results(source: Path, submission: Path) -> dict[str, Any]:
-    """`source` is the unpacked zip. A fault of the grader raises, and so gives no score."""
+    """Grade the uploaded files, and return the content of results.json.
+
+    `source` is the unpacked autograder. A fault of the grader raises, and so gives no score.
+    """
     settings, started = json.loads((source / "settings.json").read_bytes()), time.monotonic()
     course = Course.open(source / "course")
     master, limits = course.master(settings["assignment"]), Limits(config=course.config)

@@ -32,6 +32,8 @@ JUDGE_SETTINGS = {
 
 
 class Batch(NamedTuple):
+    """The students who were graded in this run, and the results of the whole class."""
+
     graded_now: list[str]
     results: AssignmentResults
 
@@ -44,6 +46,10 @@ def grade(
     force: bool = False,
     track: Track = lambda steps, *_: steps,
 ) -> Batch:
+    """Grade the submissions that are new or out of date, and write everybody's feedback.
+
+    With `force`, grade them all. `jobs` is the number of processes, by default one for each core.
+    """
     _check_ready(course, assignment)
     with course.lock(assignment):
         protect_marks(course, assignment)

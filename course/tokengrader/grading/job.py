@@ -71,6 +71,10 @@ def autograde(course: Course, assignment: str, student: str) -> None:
 
 
 def leave_ungraded(course: Course, assignment: str, student: str, status: Status, why: str) -> None:
+    """Remove a submission's automatic scores and its output, and record why it has no grade.
+
+    Manual marks stay.
+    """
     _clear(course, assignment, student)
     withdraw_scores(course.directory().db_url, assignment, student)
     _record_no_grade(course, assignment, student, status, why)

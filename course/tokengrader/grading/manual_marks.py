@@ -34,6 +34,7 @@ class MarkSheet:
 
     @property
     def has_marks(self) -> bool:
+        """Has a person given any mark, extra credit or comment?"""
         marks = (self._mark(cell, MarkedAnswer("", 0)) for cell in self.grades | self.comments)
         return any(mark.has_points or mark.comment for mark in marks)
 
@@ -73,6 +74,7 @@ class MarkSheet:
                 comment.auto_comment = NO_RESPONSE if is_untouched else None
 
     def save(self) -> None:
+        """Store the marks and their history, in one transaction."""
         write_history(self._gradebook.db, self._id, self.history)
         self._gradebook.db.commit()
 

@@ -13,6 +13,7 @@ from tokengrader.stores.safeguards import require_stores
 
 
 def upgrade_gradebook(course: Course) -> None:
+    """Tie older marks to their answers, and enter the dates, for every graded assignment."""
     term = read_term(course)
     for assignment in filter(course.has_graded_work, course.assignments()):
         with course.lock(assignment):

@@ -35,6 +35,8 @@ Resources = dict[str, Any]
 
 
 class Rebuild(NbGraderPreprocessor):  # type: ignore[misc]
+    """nbgrader's step that finds the student's notebook, and puts it into the master's shape."""
+
     def preprocess(self, _nb: NotebookNode, resources: Resources) -> tuple[NotebookNode, Resources]:
         master = read_master(resources["source"])
         path, submission = find_notebook(
@@ -49,6 +51,8 @@ class Rebuild(NbGraderPreprocessor):  # type: ignore[misc]
 
 
 class Judge(NbGraderPreprocessor):  # type: ignore[misc]
+    """nbgrader's step that runs and marks a notebook, and enters its scores in the gradebook."""
+
     sandbox = Bool(True, help="Run students' code in a sandbox.").tag(config=True)
     carry_marks = Bool(
         False,
@@ -95,6 +99,7 @@ class SubmissionExporter(NotebookExporter):
             super().register_preprocessor(preprocessor, enabled)  # type: ignore[no-untyped-call]
 
     def from_filename(self, filename: str, resources: Any = None, **_: Any) -> tuple[Any, Any]:
+        """Rebuild a notebook that is in submitted/, or judge one that is in autograded/."""
         directory, names = self.parent.coursedir, resources["nbgrader"]  # type: ignore[union-attr]
         assignment, student = names["assignment"], names["student"]
         source = directory.format_path(directory.source_directory, ".", assignment)
@@ -136,6 +141,9 @@ class SubmissionExporter(NotebookExporter):
 
 
 def expect_any_name(*, notebooks: list[str], **_: object) -> None:
-    """nbgrader skips a renamed notebook. Tell it the name it expects: Rebuild finds the file."""
+    """Give nbgrader the notebook name that it expects, since it would skip a renamed file.
+
+    `Rebuild` finds the real file.
+    """
     folder, course = Path(notebooks[0]).parent, Course.open(Path.cwd())
     notebooks[:] = [str(folder / read_master(course.path("source", folder.name)).path.name)]

@@ -22,7 +22,10 @@ SUBMISSION_SECONDS = 60  # a backstop; a search that reaches it reports nothing
 
 
 class Adviser:
-    """Runs the edits in the worker, which gets their arguments and never an expected answer."""
+    """Looks for the faulty line of each wrong answer, within one budget for the submission.
+
+    The edits run in the worker, which gets their arguments and never an expected answer.
+    """
 
     def __init__(
         self,
@@ -37,6 +40,7 @@ class Adviser:
         self._deadline = session.spent + SUBMISSION_SECONDS
 
     def with_advice(self, mark: CellScore) -> CellScore:
+        """Return the mark with advice added to its verdict. Its points do not change."""
         verdict, results = mark.verdict, self._results.get(mark.grade_id)
         if verdict and results and verdict.attempted and not verdict.mend_first:
             with suppress(WorkerStopped):
@@ -73,6 +77,7 @@ class Adviser:
         return Search(self, results, budget)
 
     def lines(self) -> list[Line]:
+        """Ask the worker where each possible edit is, as `Versions.lines`."""
         reply, lines = self._ask(("lines",)), []
         for item in reply if isinstance(reply, list) else []:
             match item:
@@ -83,6 +88,7 @@ class Adviser:
         return lines
 
     def attempt(self, version: Version, arguments: bytes, calls: int) -> Outcome:
+        """Have the worker call one edited version, as `Versions.attempt`."""
         if (outcome := as_outcome(self._ask(("edit", version, calls), arguments))) is None:
             raise WorkerStopped(GARBLED)
         return outcome

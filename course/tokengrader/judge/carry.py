@@ -25,11 +25,16 @@ from tokengrader.notebooks.statements import Statement, parse_cell
 
 
 def carries_marks(config: Config) -> bool:
-    """It is off unless the configuration says so, so that an older course keeps its scores."""
+    """Tell whether `c.Judge.carry_marks` is on.
+
+    It is off by default, so that an older course keeps its scores.
+    """
     return config.get("Judge", {}).get("carry_marks") is True
 
 
 class Carrier:
+    """Gives a second try to each failing exercise that calls another faulty one."""
+
     def __init__(
         self,
         master: Master,

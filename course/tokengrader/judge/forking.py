@@ -18,6 +18,8 @@ FONT_CACHE = ["HOME", "XDG_CACHE_HOME", "MPLCONFIGDIR"]
 
 
 class Started(NamedTuple):
+    """A process that has been started, and the pipes to it."""
+
     pid: int
     stdin: IO[bytes]
     stdout: IO[bytes]
@@ -25,7 +27,10 @@ class Started(NamedTuple):
 
 
 class ForkServer:
-    """It ends when its socket closes. Forks of the judge share it: a request is one packet."""
+    """A process that has imported the libraries, and forks a worker on request.
+
+    It ends when its socket closes. Forks of the judge share it: a request is one packet.
+    """
 
     def __init__(self, python: str, variables: dict[str, str]) -> None:
         self._socket, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)

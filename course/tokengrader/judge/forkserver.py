@@ -28,6 +28,7 @@ LIBRARIES = """
 
 
 def preload(variables: dict[str, str]) -> None:
+    """Set these environment variables, and import the libraries that every worker needs."""
     os.environ.update(variables)
     for name in LIBRARIES.split():
         with suppress(Exception):  # a worker that needs it will say what is wrong
@@ -62,6 +63,7 @@ def run(request: dict[str, Any], descriptors: list[int]) -> NoReturn:
 
 
 def main() -> None:
+    """Serve the judge's requests until its socket closes."""
     judge = socket.socket(fileno=0)
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)  # so that forks leave no zombies
     os.dup2(1, 2)  # the end of its errors tells the judge that it has started

@@ -14,6 +14,8 @@ BLOCK = 4096  # the least that a file counts for, so that empty ones are limited
 
 
 class Home:
+    """A worker's temporary folder. With `own_user`, it also reserves a user id for the worker."""
+
     def __init__(self, *, own_user: bool) -> None:
         self.user = _reserve_user() if own_user else None
         self.path = _folder(self.user) if self.user else Path(tempfile.mkdtemp(prefix="worker-"))
@@ -34,6 +36,7 @@ class Home:
         return limit < 0
 
     def close(self) -> None:
+        """Delete the folder, and whatever else the worker's user has written."""
         # Unlike shutil.rmtree, these cope with any depth, and with folders made unreadable.
         remove = 'rm -rf "$@" || { chmod -R u+rwx "$1" && rm -rf "$1"; }'
         subprocess.run(

@@ -44,6 +44,7 @@ LIBC = ctypes.CDLL(None, use_errno=True)
 
 
 def call_libc(name: str, *arguments: object) -> None:
+    """Call a function of the C library, and raise OSError unless it returns 0."""
     if getattr(LIBC, name)(*arguments):
         raise OSError(f"{name} failed: {os.strerror(ctypes.get_errno())}")
 
@@ -98,6 +99,7 @@ def restrict_files(shown: list[str], hidden: list[str]) -> None:
 
 
 def drop_privileges(user: int | None) -> None:
+    """Become `user`, if one is given, and give up all capabilities for good."""
     if user is not None:
         os.setgroups([])
         os.setgid(user)
@@ -108,6 +110,7 @@ def drop_privileges(user: int | None) -> None:
 
 
 def call_filter() -> Any:
+    """Return a seccomp filter, not yet loaded, that allows only the system calls a worker needs."""
     import pyseccomp as seccomp
 
     calls = seccomp.SyscallFilter(seccomp.ERRNO(errno.ENOSYS))  # libraries then try an older call
@@ -135,6 +138,7 @@ def call_filter() -> Any:
 
 
 def confine(plan: dict[str, Any]) -> None:
+    """Put this process under the plan's restrictions on files, privileges and system calls."""
     os.setsid()
     os.chdir(os.environ["HOME"])
     calls = None if plan["bubblewrap"] else call_filter()
@@ -164,6 +168,7 @@ def keep(worker: int, others: list[int]) -> bool:
 
 
 def main() -> None:
+    """Run the script in a confined fork, and wait outside to clean up after it."""
     plan, sys.argv = json.loads(sys.argv[1]), sys.argv[2:]
     script = compile(Path(sys.argv[0]).read_bytes(), "/worker.py", "exec")  # it will be hidden
     call_libc("prctl", PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)  # orphans stay in the watchdog's sight

@@ -8,7 +8,10 @@ MB = 1024 * KB
 
 
 class Limits(Configurable):
-    """Seconds are spent computing or sleeping. Waiting for a busy processor is free."""
+    """The settings under `c.Limits`: the time, memory and output that a submission may use.
+
+    Seconds are spent computing or sleeping. Waiting for a busy processor is free.
+    """
 
     call_seconds = Float(10, min=0.1, help="Seconds for one call of a function.").tag(config=True)
     cell_seconds = Float(20, min=0.1, help="Seconds for one cell.").tag(config=True)

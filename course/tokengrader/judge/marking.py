@@ -40,12 +40,13 @@ class CellScore:
 
     @property
     def text(self) -> str:
+        """What the student reads under this cell."""
         if self.carried_past and not self.verdict:
             return carried_note(self.carried_past, self.earned == self.points)
         return "\n".join(filter(None, [self.message, str(self.verdict or "")]))
 
     def outputs(self) -> list[NotebookNode]:
-        """Outputs from which nbgrader reads the same points."""
+        """Return cell outputs that show the text, and from which nbgrader reads the same points."""
         if not self.earned and not self.verdict:
             return [error("CheckFailed", self.text)]
         data = NotebookNode({"text/plain": repr(self.earned)})
@@ -54,6 +55,7 @@ class CellScore:
 
 
 def carried_note(callees: str, has_passed: bool) -> str:
+    """Return the note for an exercise that was tested again with right versions of `callees`."""
     start = f"Fix {callees}. This was tested again with the course's own {callees}"
     if has_passed:
         return f"{start}, and passed. That mistake costs you nothing here."
@@ -67,6 +69,8 @@ class StudentError(Exception):
 
 
 class Proxy(Remote):
+    """Stands for a student's function in the judge, and passes each call to the worker."""
+
     def __init__(self, name: str, call: Call) -> None:
         self.__name__, self._call = name, call
         self.has_returned = False
@@ -99,6 +103,8 @@ def _as_exception(name: str, raised: Raised) -> Exception:
 
 
 class Marker:
+    """Runs a master's test cells, with a `Proxy` in place of each of the student's functions."""
+
     def __init__(self, master: Master, call: Call) -> None:
         self._master = master
         self._proxies = {name: Proxy(name, call) for name in master.functions}
@@ -107,6 +113,7 @@ class Marker:
         self.results: dict[str, Results] = {}  # of each cell's latest run that ended in a verdict
 
     def mark(self, cell: NotebookNode) -> CellScore:
+        """Run one test cell, and return its score. A broken test raises `GraderFault`."""
         name, points, shown = grade_id(cell), points_of(cell), io.StringIO()
         for proxy in self._proxies.values():
             proxy.has_returned = False

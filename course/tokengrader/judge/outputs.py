@@ -36,10 +36,12 @@ _HTML = nh3.Cleaner(
 
 
 def printed(text: str, stream: str = "stdout") -> NotebookNode:
+    """Return a cell output that holds printed text."""
     return NotebookNode(output_type="stream", name=stream, text=writable(text))
 
 
 def error(name: str, text: str) -> NotebookNode:
+    """Return a cell output that holds an error, without terminal colour codes."""
     lines = writable(_COLOUR_CODE.sub("", text)).splitlines()
     return NotebookNode(output_type="error", ename=writable(name[:100]), evalue="", traceback=lines)
 
@@ -52,6 +54,7 @@ class Screen:
         self.room = limits.output_mb * MB
 
     def accept(self, items: list[Any]) -> list[NotebookNode]:
+        """Return a worker's outputs as notebook outputs, cleaned, and cut to the room left."""
         outputs: list[NotebookNode] = []
         text_room, cut = self.text_room, False
         for item in items:

@@ -11,6 +11,7 @@ import tokencourse  # noqa: F401  # a sandbox that hides the course's package is
 
 
 def main(private: Path, staff: Path, judge: int, port: int) -> None:
+    """Print the name of each forbidden action that works, and then "done"."""
     attempts: dict[str, Callable[[], object]] = {
         "read a private file": private.read_bytes,
         f"read {staff.parent}": staff.read_bytes,

@@ -18,6 +18,8 @@ class WorkerStopped(Exception):
 
 
 class Worker:
+    """A running worker, with the watchdog that holds it to its limits."""
+
     def __init__(self, confinement: Confinement) -> None:
         self._limits = limits = confinement.limits
         with ExitStack() as cleanup:
@@ -48,6 +50,7 @@ class Worker:
         return str(self._process.stderr.read()[-500:].decode(errors="replace").strip())
 
     def close(self) -> None:
+        """Kill the worker, and remove its files."""
         self.watchdog.kill()
         self.watchdog.join()
         with suppress(OSError):  # a request that was half written cannot be flushed

@@ -36,6 +36,8 @@ class Failure:
 
 
 class Runner:
+    """Runs a student's cells statement by statement, and remembers which failed and why."""
+
     def __init__(self, master: Master, session: Session) -> None:
         self.code = names.Dependencies(cell.source for cell in master.cells(Role.SETUP))
         self.changes: list[set[str]] = []  # the names changed by each statement that succeeded
@@ -160,6 +162,7 @@ class Runner:
 
 
 def undefined_name(error: Raised) -> str:
+    """Return the name that a NameError is about, or "" for any other error."""
     found = "NameError" in error.classes and re.match(r"name '(\w+)'", error.message)
     return found[1] if found else ""
 

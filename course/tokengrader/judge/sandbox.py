@@ -44,6 +44,8 @@ _SERVERS: dict[str, ForkServer] = {}
 
 @dataclass(frozen=True)
 class Confinement:
+    """How to start a worker: its limits, whether it is sandboxed, and the folder to hide."""
+
     limits: Limits
     sandboxed: bool
     course_folder: Path
@@ -72,7 +74,10 @@ def start_worker(confinement: Confinement, cleanup: ExitStack) -> tuple[Started,
 
 
 def environment(home: str, *, sandboxed: bool) -> dict[str, str]:
-    """A worker's variables. It can read the fork server's too, so that starts with no others."""
+    """Return a worker's environment variables.
+
+    A worker can read the fork server's too, so that starts with no others.
+    """
     windows = {name: os.environ[name] for name in ["SYSTEMROOT"] if name in os.environ}
     return windows | {
         **dict.fromkeys(["HOME", "USERPROFILE", "TMPDIR", "TEMP"], home),
@@ -93,6 +98,7 @@ def environment(home: str, *, sandboxed: bool) -> dict[str, str]:
 
 
 def require_sandbox(*, preload: bool = False) -> None:
+    """Raise `GraderFault` unless a sandbox works. With `preload`, begin importing for workers."""
     if problem := sandbox_problem():
         raise GraderFault(
             f"Students' code cannot be sandboxed here: {problem}\nTo grade without a sandbox, "

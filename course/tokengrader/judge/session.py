@@ -20,6 +20,8 @@ WIRE_SECONDS = 1  # on top of a case's own budget, which the worker could lie ab
 
 
 class Session:
+    """Runs a student's code in a worker. After a crash, it starts another and repeats the steps."""
+
     def __init__(
         self, setup: Sequence[str], confinement: Confinement, files: Mapping[str, bytes] = {}
     ) -> None:
@@ -112,13 +114,16 @@ class Session:
 
     @property
     def spent(self) -> float:
+        """The seconds that the student's code has used, in all workers."""
         return self._spent
 
     @property
     def is_short_of_time(self) -> bool:
+        """Is half of the submission's time used? The rest is then kept for the tests."""
         return self._spent > self.limits.submission_seconds / 2
 
     def close(self) -> None:
+        """End the present worker. A later request starts a new one."""
         if self._worker:
             self._worker.close()
         self._worker = None
@@ -170,6 +175,10 @@ class Session:
 
 
 def as_outcome(reply: Any) -> Outcome | None:
+    """Return a worker's reply to a call as an `Outcome`, or None if there is no such function.
+
+    A reply of any other shape raises `WorkerStopped`.
+    """
     match reply:
         case None:
             return None

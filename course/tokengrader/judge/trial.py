@@ -26,6 +26,8 @@ TINY_CALL_BYTES = 2000  # such a call is not waited for in full, if it reaches a
 
 @dataclass(frozen=True)
 class Judgement:
+    """The score of each test cell of one notebook, and the flags for the instructor."""
+
     marks: list[CellScore]
     flags: list[Flag]
 

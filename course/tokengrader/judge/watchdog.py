@@ -19,6 +19,8 @@ OUT_OF_TIME = "ran out of time"
 
 
 class Watchdog(Thread):
+    """A thread that counts a worker's time, and checks its memory, processes and files."""
+
     def __init__(
         self, pid: int, limits: Limits, home: Home | None = None, *, is_keeper: bool = False
     ) -> None:
@@ -38,6 +40,7 @@ class Watchdog(Thread):
             self._allowance = None if seconds is None else (self.spent, seconds)
 
     def kill(self) -> None:
+        """Kill the worker and every process that it started, and stop watching."""
         self._ended.set()
         self._search()
         if self._own and hasattr(os, "killpg"):  # a keeper sees to this itself

@@ -49,6 +49,7 @@ class Outputs:
         self.start(0, 0)
 
     def start(self, text_room: int, display_room: int) -> None:
+        """Forget what was shown, and set how much the next cell may show."""
         self.items: list[tuple[str, Any]] = []
         # One more than the judge keeps, so that it sees that something was cut.
         self.text_room, self.display_room = text_room + 1, display_room
@@ -76,6 +77,8 @@ def _as_text(content: object) -> str:
 
 
 class Stream(io.TextIOBase):
+    """Stands for stdout or stderr, and writes to `OUTPUTS`."""
+
     encoding = "utf-8"
 
     def __init__(self, name: str) -> None:
@@ -87,6 +90,8 @@ class Stream(io.TextIOBase):
 
 
 class Hook(DisplayHook):
+    """Sends the value of a cell's last line to `OUTPUTS`."""
+
     def write_output_prompt(self) -> None:
         """A notebook has no `Out[1]:` among its prints."""
 
@@ -95,6 +100,8 @@ class Hook(DisplayHook):
 
 
 class Publisher(DisplayPublisher):
+    """Sends what `display` shows to `OUTPUTS`."""
+
     def publish(self, data: Any, *_: Any, **__: Any) -> None:
         OUTPUTS.display(data)
 
@@ -103,10 +110,13 @@ class Publisher(DisplayPublisher):
 
 
 class Shell(InteractiveShell):
+    """IPython without a kernel or a terminal. It runs one statement at a time."""
+
     cell_name = "<cell>"
     stand_ins: Mapping[str, object] = {}  # right functions, which the student's cannot replace
 
     def load_stand_ins(self, source: str, functions: list[str]) -> BaseException | None:
+        """Run `source`, and let these functions of it replace the student's. Return any error."""
         names = dict(self.user_ns)  # as the set-up left them
         try:
             exec(source, names)
@@ -117,6 +127,7 @@ class Shell(InteractiveShell):
         return None
 
     def start_cell(self, code: str, text_room: int, display_room: int) -> None:
+        """Begin a cell. Its code is kept, so that tracebacks can show its lines."""
         OUTPUTS.start(text_room, display_room)
         importlib.invalidate_caches()  # the cell above may have written a module
         self.fire_cell_events()
@@ -124,7 +135,7 @@ class Shell(InteractiveShell):
         self.cell_name = self.compile.cache(code, self.execution_count)
 
     def fire_cell_events(self) -> None:
-        """An empty cell makes extensions act: matplotlib shows figures, autoreload reloads."""
+        """Run an empty cell, so that matplotlib shows its figures and autoreload reloads."""
         self.run_cell("pass")  # type: ignore[no-untyped-call]
 
     def run_statement(self, text: str, line: int, is_last: bool) -> BaseException | None:
@@ -147,6 +158,7 @@ class Shell(InteractiveShell):
         return error
 
     def system(self, command: str) -> None:
+        """Run a `!command`, unless it installs something."""
         if INSTALLING.search(command):
             skip_install()
         else:
@@ -161,21 +173,24 @@ class Shell(InteractiveShell):
         OUTPUTS.items.append(("error", [etype.__name__, "\n".join(stb)[-8000:]]))
 
     def enable_gui(self, gui: Any = None) -> None:
-        """`%matplotlib inline` asks for this, and there is no window to drive."""
+        """Do nothing. `%matplotlib inline` calls this, and there is no window."""
 
     def ask_exit(self) -> None:
-        """`exit()` ends nothing: the cells below it may hold answers."""
+        """Ignore `exit()`, since the cells below it may hold answers."""
 
 
 def skip_install(_line: str = "") -> None:
+    """Print a note in place of running `%pip` or another installer."""
     print("Skipped: nothing is installed during grading. The course's packages are already here.")
 
 
 def no_input(*_: object) -> NoReturn:
+    """Raise in place of `input()`, which would wait for ever."""
     raise EOFError("nobody can answer input() during grading. Use the function's arguments.")
 
 
 def new_shell() -> Shell:
+    """Return the shell, with output captured, and `input`, installers and tokengrader blocked."""
     settings: Any = {"HistoryManager": {"enabled": False}, "InteractiveShell": {"xmode": "Plain"}}
     settings["InteractiveShell"]["display_page"] = True  # `name?` has no pager to open
     shell: Shell = Shell.instance(
@@ -191,6 +206,7 @@ def new_shell() -> Shell:
 
 
 def seed() -> None:
+    """Reset the random generators, so that grading the same work gives the same result."""
     random.seed(0)
     numpy.random.seed(0)
 
@@ -205,6 +221,7 @@ def add_files(files: dict[str, bytes]) -> None:
 
 
 def answer(shell: Shell, request: tuple[Any, ...], payload: bytes) -> object:
+    """Carry out one request of the judge, and return the reply."""
     kind, *arguments = request
     if kind == "call":
         return call(shell, payload, *arguments)
@@ -224,6 +241,7 @@ def answer(shell: Shell, request: tuple[Any, ...], payload: bytes) -> object:
 def call(
     shell: Shell, payload: bytes, name: str, cpu_seconds: float | None, keywords: list[str]
 ) -> object:
+    """Call the student's function `name`, and return the reply. None if it is not defined."""
     seed()
     if not callable(function := shell.user_ns.get(name)):
         # A call with no arguments reads a plain variable.
@@ -239,6 +257,7 @@ def call(
 
 
 def as_reply(outcome: Outcome) -> object:
+    """Return an outcome as plain data, which `session.as_outcome` reads back."""
     raised = outcome.raised and [part[:500] for part in astuple(outcome.raised)]
     return outcome.value, raised, outcome.problem, outcome.stopped, outcome.mutated, outcome.seconds
 
@@ -276,7 +295,10 @@ def listen(pipe: BinaryIO, frames: SimpleQueue[bytes]) -> None:
 
 
 def set_limits(limits: list[str]) -> None:
-    """Backstops, for what happens between two looks of the watchdog."""
+    """Set the system's resource limits, each given as NAME=VALUE.
+
+    They catch what happens between two checks by the watchdog.
+    """
     for name, _, value in (limit.partition("=") for limit in limits):
         with suppress(ImportError, ValueError, OSError):  # not every system has every limit
             import resource
@@ -285,6 +307,7 @@ def set_limits(limits: list[str]) -> None:
 
 
 def main() -> None:
+    """Answer the judge's requests until it closes the pipe."""
     globals()["__name__"] = "worker"  # frames of __main__ are taken for the student's
     set_limits(sys.argv[1:])
     requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")

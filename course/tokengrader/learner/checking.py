@@ -23,12 +23,15 @@ from tokengrader.stores.folder import CONFIG_FILE, Course
 
 @dataclass(frozen=True)
 class CheckResult:
+    """The verdicts on one notebook. As text, it is what `tokengrader check` prints."""
+
     master: Master
     marks: list[CellScore]
     flags: list[Flag]
 
     @property
     def unfinished(self) -> list[str]:
+        """The exercises that have lost points, in order."""
         short = (exercise_of(mark.grade_id) for mark in self.marks if mark.earned < mark.points)
         return list(dict.fromkeys(short))
 
@@ -38,6 +41,7 @@ class CheckResult:
 
     @property
     def score(self) -> str:
+        """The autograded points as text, such as "40 of 90"."""
         return _score(self.marks)
 
     def __str__(self) -> str:
@@ -72,6 +76,7 @@ def course_around(folder: Path) -> Course:
 
 
 def check(path: Path, course: Course, sandboxed: bool) -> CheckResult:
+    """Find which assignment a notebook is, and run all its tests."""
     if not path.is_file():
         raise CourseError(
             f"{path} is not a file. Give the path of a notebook, such as work/02-bpe/bpe.ipynb, "

@@ -17,6 +17,8 @@ from tokengrader.stores.folder import Course
 
 @dataclass(frozen=True)
 class Step:
+    """How far a learner is with one assignment, and what to do next."""
+
     assignment: str
     state: str
     advice: str = ""  # none is needed once it is complete
@@ -30,6 +32,7 @@ class Step:
 
 
 def survey(course: Course, sandboxed: bool) -> Iterator[Step]:
+    """Yield the state of each assignment in work/. Those that were started are graded."""
     work = course.root / "work"
     if not work.is_dir():
         raise CourseError(
@@ -46,6 +49,7 @@ def survey(course: Course, sandboxed: bool) -> Iterator[Step]:
 
 
 def what_next(steps: list[Step]) -> str:
+    """Return the advice for the first assignment that is not complete."""
     advice = next((step.advice for step in steps if step.advice), "")
     return f"Next: {advice}" if advice else "You have earned every autograded point of the course."
 

@@ -5,6 +5,8 @@ from enum import StrEnum
 
 
 class Lms(StrEnum):
+    """A learning management system. `PLAIN` is a folder of notebooks that comes from none."""
+
     CANVAS = "canvas"
     MOODLE = "moodle"
     BLACKBOARD = "blackboard"
@@ -14,6 +16,8 @@ class Lms(StrEnum):
 
 @dataclass(frozen=True)
 class Origin:
+    """Who sent one attempt, and when, as far as the download says."""
+
     lms: Lms
     id: str  # a user id, Moodle's participant or group number, a username, or a folder's name
     name: str
@@ -26,10 +30,12 @@ class Origin:
 
     @property
     def person(self) -> tuple[Lms, str]:
+        """The sender, as the LMS identifies them."""
         return self.lms, self.id
 
     @property
     def is_anonymous(self) -> bool:
+        """Has the LMS hidden the sender's name, for anonymous grading?"""
         return (self.lms, self.name) in [(Lms.CANVAS, "anon"), (Lms.MOODLE, "Participant")]
 
     def is_before(self, other: "Origin") -> bool:

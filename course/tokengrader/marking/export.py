@@ -84,6 +84,7 @@ def figure_cells(master: Master, question: NotebookNode) -> list[NotebookNode]:
 
 
 def question_of(master: Master, cell: NotebookNode) -> Data:
+    """Return what a marker needs of a written question: prompt, model answer and marking points."""
     above = master.notebook.cells[: master.notebook.cells.index(cell)][-1:]
     prompt = "".join(other.source for other in above if other.cell_type == "markdown")
     model, _, points = cell.source.partition("**Marking points**")

@@ -32,6 +32,8 @@ _CONFLICT_CURE = "Mark it on a page from `marks export --all`, or in the Formgra
 
 
 class MarkLine(NamedTuple):
+    """One line of a marker's CSV file."""
+
     file: str
     number: int
     key: str
@@ -41,6 +43,7 @@ class MarkLine(NamedTuple):
 
     @property
     def score(self) -> float | None:
+        """The mark as a number, or None if it is empty or not a number."""
         return parse_small_number(self.mark)
 
     @property
@@ -58,6 +61,8 @@ class MarkLine(NamedTuple):
 
 
 class LineResult(NamedTuple):
+    """What the import did with one line."""
+
     line: MarkLine
     what: str  # STORED, UNCHANGED, or why the line was skipped
     student: str = ""
@@ -76,7 +81,10 @@ class _StoredMark(NamedTuple):
 
 
 def import_marks(course: Course, files: list[Path]) -> list[LineResult]:
-    """Read every file first, so that neither a bad one nor their order changes what is stored."""
+    """Store the marks in these files, and return what became of each line.
+
+    Every file is read first, so that neither a bad one nor their order changes what is stored.
+    """
     lines: dict[str, dict[str, list[MarkLine]]] = defaultdict(lambda: defaultdict(list))
     outcomes, assignments = [], course.assignments()
     for line in sorted({line for file in files for line in _read(file)}):

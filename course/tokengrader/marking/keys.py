@@ -17,11 +17,15 @@ KEY = re.compile(r"k(?P<place>[0-9a-f]{16})-[0-9a-f]{12}-(?P<assignment>.+)")
 
 
 def place_of(marks: SubmissionMarks, cell: str) -> str:
-    """The gradebook's id is random, so it names nobody, and lasts as long as the marks do."""
+    """Return a code for one cell of one submission.
+
+    It comes from the gradebook's random id, so it names nobody, and lasts as long as the marks do.
+    """
     return digest(marks.id, cell)[:16]
 
 
 def key_of(place: str, answer: MarkedAnswer, assignment: str) -> str:
+    """Return the key of a line in a marker's CSV. It changes with the answer and its maximum."""
     return f"k{place}-{digest(place, answer.hash, float(answer.maximum))[:12]}-{assignment}"
 
 
@@ -43,4 +47,5 @@ def answers_of(state: SubmissionState, master: Master) -> dict[str, MarkedAnswer
 
 
 def graded_notebook(state: SubmissionState) -> NotebookNode:
+    """Return the cells of a submission's autograded notebook, as a notebook."""
     return NotebookNode(cells=graded_cells(state))

@@ -15,13 +15,17 @@ from tokengrader.notebooks.master import Master, Role, grade_id, model_answer
 
 
 class Draft:
-    """Cells are named by cell id or by grade id. It starts as the untouched release."""
+    """A student's notebook to fill in by code.
+
+    It starts as the untouched release. Cells are named by cell id or by grade id.
+    """
 
     def __init__(self, master: Master) -> None:
         self.master = master
         self.notebook = copy.deepcopy(master.released)
 
     def cell(self, name: str) -> NotebookNode:
+        """Return the cell with this cell id, or else the first with this grade id."""
         graded = [cell for cell in self.notebook.cells if grade_id(cell) == name]
         # A copy of a cell has the same grade id, and another cell id.
         cells: list[NotebookNode] = [c for c in self.notebook.cells if c.id == name] + graded
@@ -36,6 +40,7 @@ class Draft:
         return self
 
     def write(self, name: str, source: str) -> Self:
+        """Replace a cell's text."""
         self.cell(name).source = source
         return self
 
@@ -48,6 +53,7 @@ class Draft:
         return self.write(name, ast.unparse(definition))
 
     def add(self, source: str, *, after: str, prose: bool = False) -> Self:
+        """Insert a new code cell, or with `prose` a Markdown cell, below the cell `after`."""
         cell = new_markdown_cell(source) if prose else new_code_cell(source)
         cell.id = f"added-{len(self.notebook.cells)}"
         self.notebook.cells.insert(self.notebook.cells.index(self.cell(after)) + 1, cell)

@@ -42,6 +42,7 @@ def excerpt_of(master: Master, only: Collection[str], name: str) -> tuple[Notebo
 
 
 def file_name(assignment: str) -> str:
+    """Return the notebook's name for an assignment, such as byte_level.ipynb for 03-byte-level."""
     return re.sub(r"^\d+-", "", assignment).replace("-", "_") + ".ipynb"
 
 

@@ -4,5 +4,7 @@ from typing import NamedTuple
 
 
 class Flag(NamedTuple):
+    """A reason to look at a submission, such as `missing-cell`. It takes no points."""
+
     kind: str
     detail: str

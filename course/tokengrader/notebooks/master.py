@@ -17,6 +17,8 @@ from tokengrader.notebooks.points import exercise_of as exercise_of
 
 
 class Role(Enum):
+    """What a cell is for in grading."""
+
     SETUP = auto()  # locked code, which runs in the worker and in the judge
     SOLUTION = auto()  # the student's code
     TEST = auto()  # runs in the judge alone
@@ -25,6 +27,7 @@ class Role(Enum):
 
 
 def role_of(cell: NotebookNode) -> Role:
+    """Return a cell's role, from its type and its nbgrader metadata."""
     if utils.is_solution(cell):
         return Role.SOLUTION if cell.cell_type == "code" else Role.WRITTEN
     if cell.cell_type != "code":
@@ -35,10 +38,12 @@ def role_of(cell: NotebookNode) -> Role:
 
 
 def grade_id(cell: NotebookNode) -> str:
+    """Return nbgrader's id for a cell, or "" if it has none."""
     return str(cell.metadata.get("nbgrader", {}).get("grade_id", ""))
 
 
 def points_of(cell: NotebookNode) -> float:
+    """Return the points in a cell's nbgrader metadata, or 0."""
     return float(cell.metadata.get("nbgrader", {}).get("points", 0))
 
 
@@ -54,6 +59,8 @@ def model_answer(cell: NotebookNode) -> str:
 
 @dataclass(frozen=True, eq=False)
 class Master:
+    """An assignment's notebook in source/, with its solutions and hidden tests."""
+
     path: Path
     notebook: NotebookNode
 
@@ -62,6 +69,7 @@ class Master:
         return self.path.parent.name
 
     def cells(self, *roles: Role) -> list[NotebookNode]:
+        """Return the cells that have any of these roles, in order."""
         return [cell for cell in self.notebook.cells if role_of(cell) in roles]
 
     @cached_property

@@ -26,6 +26,7 @@ def statements(source: str) -> list[ast.stmt]:
 
 
 def functions_in(source: str) -> list[str]:
+    """Return the names of the functions that a cell defines at its top level."""
     return [node.name for node in statements(source) if isinstance(node, ast.FunctionDef)]
 
 
@@ -35,6 +36,7 @@ def is_stub(source: str) -> bool:
 
 
 def is_unsolved(statement: ast.stmt | None) -> bool:
+    """Is this a function that does nothing but `raise NotImplementedError()`?"""
     match statement:
         case ast.FunctionDef(body=[*notes, ast.Raise(exc=ast.Call(func=ast.Name(id=error)))]):
             return error == "NotImplementedError" and all(map(_is_literal, notes))
@@ -58,6 +60,7 @@ def _is_literal(statement: ast.stmt) -> bool:
 
 
 def names_bound(source: str) -> set[str]:
+    """Return the global names that a cell sets."""
     return {name for statement in parse_cell(source).statements for name in binds(statement)}
 
 
@@ -74,6 +77,7 @@ def changes(statement: Statement) -> set[str]:
 
 
 def filled_by(statement: ast.stmt) -> set[str]:
+    """Return the names whose objects a statement may change, as `x[0] = 1` or `x.add(1)` do."""
     filled = set()
     for node in [] if isinstance(statement, DEFINITIONS) else ast.walk(statement):
         match node:
@@ -89,6 +93,7 @@ def filled_by(statement: ast.stmt) -> set[str]:
 
 
 def bound_by(statement: ast.AST) -> set[str]:
+    """Return the names that a statement assigns, defines or imports in its own scope."""
     bound, waiting = set(), [statement]
     while waiting:  # not by recursion: a student's expression can be nested very deep
         node = waiting.pop()
@@ -154,11 +159,13 @@ class Dependencies:
             self.add(source)
 
     def add(self, source: str) -> None:
+        """Add the next cell."""
         self.add_written_module(source)
         for statement in statements(source):
             self.add_statement(statement)
 
     def add_written_module(self, source: str) -> None:
+        """If this cell writes a Python file with `%%writefile`, add that module."""
         if written := WRITES_MODULE.match(source):
             self.add_module(written[1], source[written.end() :])
 
@@ -169,6 +176,7 @@ class Dependencies:
             self._uses[f"import {part}"] |= {name for name in used if name.startswith("import ")}
 
     def add_statement(self, statement: ast.stmt) -> None:
+        """Note what the names that this statement sets or fills now depend on."""
         uses, bound = used_by(statement), bound_by(statement)
         for name in bound:
             self._uses[name] = uses | (self._uses[name] if name in uses | {"*"} else set())
@@ -179,6 +187,7 @@ class Dependencies:
             self._uses[name] |= uses
 
     def reached_from(self, name: str) -> set[str]:
+        """Return every name and import that `name` depends on, directly or through others."""
         reached: set[str] = set()
         waiting = [name]
         while waiting:
@@ -194,13 +203,16 @@ class Dependencies:
         return name.isidentifier() and name not in self._uses and not hasattr(builtins, name)
 
     def reached_by(self, source: str) -> set[str]:
+        """Return the names that this code uses, and all that they depend on."""
         used = {name for statement in statements(source) for name in used_by(statement)}
         return used.union(*map(self.reached_from, used))
 
 
 def tokenizer_libraries(reached: set[str]) -> list[str]:
+    """Return the tokenizer libraries that are imported among these names."""
     return sorted(library for library in TOKENIZER_LIBRARIES if f"import {library}" in reached)
 
 
 def course_code(reached: set[str]) -> list[str]:
+    """Return the imports among these names that are parts of the course which do the exercises."""
     return sorted({found[1] for name in reached if (found := COURSE_CODE.match(name))})

@@ -25,6 +25,8 @@ SIGNATURES = {
 
 
 class Cell(NamedTuple):
+    """One cell of a student's notebook: its text, and the labels that it claims."""
+
     is_code: bool
     source: str
     id: str = ""
@@ -41,6 +43,7 @@ class _Labelled(NamedTuple):
 
 
 def read_cells(path: Path, max_mb: int) -> list[Cell]:
+    """Return the cells of a notebook file. Raise `NotGradable` if it is too large, or not one."""
     if path.stat().st_size > max_mb << 20:
         raise NotGradable(f"{path.name} is larger than {max_mb} MB. Clear its outputs.")
     try:
@@ -50,6 +53,7 @@ def read_cells(path: Path, max_mb: int) -> list[Cell]:
 
 
 def parse_cells(content: bytes) -> list[Cell]:
+    """Return the cells in a notebook's bytes. An error's message continues the file's name."""
     match _parse_json(content):
         case {"cells": list(raw)} if len(raw) <= MAX_CELLS:
             cells = [_cell(cell) for cell in raw if isinstance(cell, dict)]

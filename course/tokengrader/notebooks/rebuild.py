@@ -30,6 +30,7 @@ Same = Callable[[NotebookNode, Cell], bool]
 
 
 def rebuild(cells: list[Cell], master: Master) -> tuple[NotebookNode, list[Flag]]:
+    """Return the master's notebook with the student's answers in it, and flags for anything odd."""
     given = master.released.cells
     places = _match(cells, given)
     cells = _with_released_text_known(cells, places, master)
@@ -60,6 +61,7 @@ def rebuild(cells: list[Cell], master: Master) -> tuple[NotebookNode, list[Flag]
 
 
 def code_in_running_order(notebook: NotebookNode) -> list[NotebookNode]:
+    """Return a rebuilt notebook's code cells, in the order in which the student had them."""
     code = (cell for cell in notebook.cells if cell.cell_type == "code")
     return sorted(code, key=lambda cell: cell.execution_count or 0)
 

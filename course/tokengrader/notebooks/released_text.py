@@ -23,6 +23,7 @@ REWORDED_SHARE = 0.7  # of its words that reworded text still shares with the pr
 
 
 def text_hash(text: str) -> str:
+    """Return a short hash of a text's words, whatever the white space between them."""
     return sha256(ascii(text.split()).encode()).hexdigest()[:16]
 
 
@@ -33,6 +34,7 @@ def with_releases(source: Path, notebooks: Iterable[bytes]) -> bytes:
 
 
 def record(source: Path, notebooks: Iterable[bytes]) -> None:
+    """Add the text of these released notebooks to the file in this source/ folder."""
     content = with_releases(source, notebooks)
     if set(content.decode().split()) != _recorded(source):
         write_atomically(source / FILE_NAME, content)

@@ -13,6 +13,8 @@ from tokengrader.notebooks.master import Master, Role, exercise_of, grade_id, po
 
 @dataclass(frozen=True)
 class Tests:
+    """One exercise's hidden tests and visible examples, and the points of each."""
+
     exercise: Exercise
     examples: list[Case]
     visible_points: float

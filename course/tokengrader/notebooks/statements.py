@@ -16,12 +16,16 @@ _STARTS_STATEMENT = re.compile(r"(?!(else|elif|except|finally)\b|['\"]{3}\s*$)[^
 
 
 class Statement(NamedTuple):
+    """One top-level statement of a cell."""
+
     line: int  # counted from 1, in its cell
     text: str  # with IPython's magics turned into Python
     node: ast.stmt | None  # None if this Python cannot parse it
 
 
 class ParsedCell(NamedTuple):
+    """A cell as Python code, and its statements."""
+
     code: str  # the text that the lines are counted in
     statements: list[Statement]
 

@@ -17,11 +17,14 @@ MAX_NOTEBOOKS = 20
 
 
 class Submission(NamedTuple):
+    """The cells of the notebook to grade, and any flag about how it was chosen."""
+
     cells: list[Cell]
     flags: list[Flag]
 
 
 def is_clutter(folder_name: str) -> bool:
+    """Tell whether a folder is hidden or a cache, such as `__pycache__`."""
     return folder_name.startswith((".", "__"))
 
 
@@ -38,6 +41,7 @@ def files_in(folder: Path) -> list[Path]:
 
 
 def read_submission(folder: Path, master: Master, max_mb: int) -> Submission:
+    """Return what `find_notebook` finds, without the path."""
     return find_notebook(folder, master, max_mb)[1]
 
 

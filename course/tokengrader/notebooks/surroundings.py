@@ -22,12 +22,15 @@ _NEW_SYNTAX = re.compile(r"f-string|^type \w+|(def|class) \w+\[", re.MULTILINE)
 
 @dataclass(frozen=True)
 class Surroundings:
+    """The files beside a student's notebook, and the Python version that it was written on."""
+
     files: dict[str, bytes] = field(default_factory=dict)  # by path from the notebook's folder
     ignored: dict[str, str] = field(default_factory=dict)  # why the code cannot use a file
     python: tuple[int, ...] = ()
 
     @classmethod
     def of(cls, notebook: Path) -> "Surroundings":
+        """Read the files beside this notebook, up to the limits. Python files come first."""
         found, room = cls(python=python_version(notebook)), MAX_TOTAL_MB << 20
         paths = islice((p for p in _side_files(notebook.parent) if p != notebook), 10 * MAX_FILES)
         for path in sorted(paths, key=lambda path: path.suffix != ".py"):

@@ -24,6 +24,7 @@ PLAIN_BPE: dict[str, Any] = {
 
 
 def train(lines: Iterable[str], **options: Any) -> SentencePieceProcessor:
+    """Train a sentencepiece model on these lines, and return it. No file is written."""
     model = io.BytesIO()
     SentencePieceTrainer.train(
         sentence_iterator=iter(lines),

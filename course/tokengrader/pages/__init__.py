@@ -15,6 +15,7 @@ _TIMES = re.compile(r"(?<=[A-Za-z0-9)\]])\*+(?=[A-Za-z0-9(\[])")
 
 
 def render(template: str, **values: object) -> str:
+    """Fill in a template of this folder. In HTML and XML, values are escaped."""
     return _environment().get_template(template).render(**values)
 
 

@@ -6,7 +6,7 @@ from latex2mathml.converter import convert
 
 
 def to_mathml(tex: str, display: str) -> str:
-    """`display` is "inline" or "block"."""
+    """Return a TeX formula as MathML. `display` is "inline" or "block"."""
     markup = convert(tex, display=display)
     # As in TeX, a slash is set tight, and a name such as "sin" gets room (from the style sheet).
     markup = markup.replace("<mo>&#x0002F;", '<mo lspace="0" rspace="0" stretchy="false">/')

@@ -10,19 +10,26 @@ from tokengrader.stores.hand_ins import HandIn
 
 
 class Doubts:
+    """Keeps, for each person, the unmatched work that could be theirs."""
+
     def __init__(self) -> None:
         self._for_one: defaultdict[tuple[Person, str], list[HandIn]] = defaultdict(list)
         # By assignment, and then by the kinds of id that rule a person out.
         self._for_anybody: defaultdict[str, dict[frozenset[str], list[HandIn]]] = defaultdict(dict)
 
     def add_for(self, person: Person, work: HandIn) -> None:
+        """Note that this work may be this person's."""
         self._for_one[person, work.assignment].append(work)
 
     def add_for_anybody(self, work: HandIn, ruling_out: frozenset[str] = frozenset()) -> None:
-        """The work may be that of whoever has handed in nothing."""
+        """Note that this work may belong to anyone who has handed in nothing.
+
+        A person who has an id of one of the kinds in `ruling_out` is not in doubt.
+        """
         self._for_anybody[work.assignment].setdefault(ruling_out, []).append(work)
 
     def about(self, person: Person, assignment: str, has_work: bool) -> Iterator[HandIn]:
+        """Yield the work that may be this person's. `has_work` says if they have their own."""
         yield from self._for_one.get((person, assignment), [])
         if person.is_enrolled and not has_work:
             kinds = {id.kind for id in person.ids}

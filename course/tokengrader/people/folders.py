@@ -18,6 +18,8 @@ Sender = tuple[Lms, str]
 
 
 class FolderNames:
+    """Gives each sender in a download a folder in submitted/, the same one as before if any."""
+
     def __init__(
         self,
         submitted: Path,
@@ -46,6 +48,7 @@ class FolderNames:
                 self._remember(self._linked(origin) or self._choose(origin), origin, is_here=True)
 
     def folder_of(self, origin: Origin) -> str:
+        """Return the folder's name for one of the attempts that this was built with."""
         return self._here[self._sender_here(origin)]
 
     def _sender_here(self, origin: Origin) -> Sender:

@@ -15,19 +15,24 @@ _INTERCHANGEABLE = {ADDRESS, LOGIN, STUDENT_NUMBER, UNSTATED}  # one may serve a
 
 
 class Id(NamedTuple):
+    """One identifier of a person, such as a login or an e-mail address."""
+
     kind: str
     value: str  # as it was written
 
     @classmethod
     def of(cls, kind: str, value: str) -> "Id":
+        """Return an id of this kind. A login or a number with an @ in it becomes an address."""
         return cls(ADDRESS if "@" in value and kind in _INTERCHANGEABLE else kind, value)
 
     @property
     def key(self) -> str:
+        """The value to compare by, in which case and Unicode forms do not matter."""
         return folded(self.value)
 
     @property
     def is_lms_number(self) -> bool:
+        """Is this a number that an LMS gave out, such as Canvas's user id?"""
         return self.kind not in _INTERCHANGEABLE and self.kind != FOLDER
 
     def is_comparable(self, other: "Id") -> bool:
@@ -53,6 +58,8 @@ class Identity(NamedTuple):
 
 @dataclass(eq=False)
 class Person:
+    """One human being, with all the ids and names that the course has seen for them."""
+
     name: str = ""
     ids: list[Id] = field(default_factory=list)
     hints: set[tuple[str, str]] = field(default_factory=set)  # see `hints_of`
@@ -60,6 +67,7 @@ class Person:
     may_be: list["Person"] = field(default_factory=list)  # those whom only a shared name suggests
 
     def add(self, identity: Identity) -> None:
+        """Add what one more row or submission says about this person. The first name seen stays."""
         self.name = self.name or identity.name
         self.ids += [id for id in identity.ids if id not in self.ids]
         self.hints |= hints_of(identity)
@@ -83,7 +91,10 @@ def hints_of(identity: Identity) -> set[tuple[str, str]]:
 
 
 def spellings(name: str) -> set[str]:
-    """The family name may come first or last, and Canvas leaves out the spaces."""
+    """Return the forms that a name may take in a download, as letters without spaces.
+
+    The family name may come first or last, and Canvas leaves out the spaces.
+    """
     words = [letters_of(word) for word in name.replace(",", " ").split()]
     return {"".join(words[at:] + words[:at]) for at in range(len(words))} - {""}
 

@@ -19,6 +19,8 @@ from tokengrader.people.identity import (
 
 
 class Directory:
+    """The people who are known so far, indexed by id and by name."""
+
     def __init__(self) -> None:
         self.people: list[Person] = []
         self._by_id: defaultdict[str, list[tuple[Id, Person]]] = defaultdict(list)
@@ -34,10 +36,12 @@ class Directory:
         return [person for person in dict.fromkeys(found) if not conflicts(numbers, person.ids)]
 
     def suggested_by(self, hints: set[tuple[str, str]], ids: Iterable[Id]) -> list[Person]:
+        """Return whoever shares one of these names or short forms, and has no conflicting id."""
         found = (person for hint in sorted(hints) for person in self._by_hint.get(hint, {}))
         return [person for person in dict.fromkeys(found) if not conflicts(ids, person.ids)]
 
     def find(self, identity: Identity) -> list[Person]:
+        """Return whoever has one of the identity's ids, or else whoever its names suggest."""
         return self.with_ids(identity.ids) or self.suggested_by(hints_of(identity), identity.ids)
 
     def identify(self, identities: list[Identity], *, are_enrolled: bool) -> list[Person]:
@@ -95,6 +99,7 @@ class Directory:
             self._by_hint[hint][person] = None
 
     def index(self, id: Id, person: Person) -> None:
+        """Let `with_ids` find this person by this id."""
         if (id, person) not in self._by_id[id.key]:
             self._by_id[id.key].append((id, person))
 

@@ -35,7 +35,10 @@ PersonAt = tuple[Person, str]  # and an assignment
 
 
 class People:
-    """Built once from what the course knows. It reads no file, and does not change."""
+    """Says who is in the course, and whose each submission is.
+
+    Built once from what the course knows. It reads no file, and does not change.
+    """
 
     def __init__(
         self,
@@ -76,9 +79,11 @@ class People:
 
     @property
     def everybody(self) -> list[Person]:
+        """All known people, including the senders of work that matches nobody in the roster."""
         return self._directory.people
 
     def owners(self, work: HandIn) -> list[Person]:
+        """Return whose this work is: one person, or the members of a group."""
         return self._owners[work]
 
     def group_of(self, work: HandIn) -> str:
@@ -95,6 +100,7 @@ class People:
         return work in self._groups or work in self._maybe_groups
 
     def work_of(self, person: Person, assignment: str) -> list[HandIn]:
+        """Return what is known to be this person's work, including their group's."""
         return self._work.get((person, assignment), [])
 
     def work_that_may_be(self, person: Person, assignment: str) -> Iterator[HandIn]:
@@ -106,6 +112,7 @@ class People:
         return self._listed[participant]
 
     def row_of(self, person: Person, assignment: str) -> Participant | None:
+        """Return the person's row in the LMS's list for this assignment, if they have one."""
         return self._rows.get((person, assignment))
 
     def folders_of(self, person: Person) -> list[str]:

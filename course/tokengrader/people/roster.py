@@ -50,12 +50,15 @@ _TITLE_ROW_CURE = (
 
 
 class RosterLine(NamedTuple):
+    """One student in a roster, and where in the file they stand."""
+
     place: str  # such as "Line 3 of roster.csv"
     identity: Identity
     folders: Sequence[str] = ()  # in submitted/, which the instructor says are this person's
 
 
 def parse_roster(file: TextFile) -> list[RosterLine]:
+    """Return the students in a roster: a table with titles, or one name or id on each line."""
     # Whether a row above the header is data depends on the rows below it, so that comes later.
     kind = SheetKind("a table", lambda cells: any(map(_kind_of, cells)), lambda _: False)
     try:
@@ -72,7 +75,7 @@ def parse_roster(file: TextFile) -> list[RosterLine]:
 
 
 def is_test_student(name: str) -> bool:
-    """Canvas adds one to a course when a teacher looks at it as a student."""
+    """Tell whether this is the student that Canvas adds when a teacher uses its Student View."""
     return letters_of(name) in ("studenttest", "teststudent")
 
 
@@ -83,6 +86,7 @@ def column_kinds(sheet: Sheet, columns: Sequence[int]) -> dict[int, str]:
 
 
 def identity_in(row: SheetRow, kinds: dict[int, str]) -> Identity:
+    """Return the name and ids in a row. `kinds` comes from `column_kinds`."""
     cells = [(kind, _clean(row[at])) for at, kind in kinds.items()]
     cells = [(kind, value) for kind, value in cells if value.lower() not in _NO_VALUE]
     names = [value for kind, value in cells if kind == NAME]
@@ -96,6 +100,7 @@ def identity_in(row: SheetRow, kinds: dict[int, str]) -> Identity:
 
 
 def refuse_rounded_ids(identity: Identity, place: str) -> None:
+    """Raise if a spreadsheet has turned one of the ids into something like 1.23E+08."""
     for value in [id.value for id in identity.ids]:
         if is_rounded_id(value):
             raise CourseError(

@@ -14,6 +14,7 @@ from tokengrader.stores.hand_ins import HandIn
 
 
 def identity_of_work(work: HandIn) -> Identity:
+    """Return what a submission's folder and its name in the LMS say about who sent it."""
     origin, folder = work.origin, Id.of(UNSTATED, work.student)
     if not origin or origin.lms is Lms.PLAIN:
         # A folder that the instructor has renamed or copied goes by its own name.
@@ -36,6 +37,7 @@ def _is_folder_of(name: str, folder: str) -> bool:
 
 
 def identity_of_student(student: RegisteredStudent) -> Identity:
+    """Return what a row of nbgrader's student table says about a person."""
     values = [student.id, student.email, student.lms_id]
     return Identity(student.name, tuple(Id.of(UNSTATED, value) for value in values if value))
 
@@ -87,6 +89,7 @@ class ListIndex:
         return exact or members
 
     def teammates(self, participant: Participant) -> list[Participant]:
+        """Return all members of this participant's group, including the participant."""
         members = self._groups.get(letters_of(participant.group), [])
         return [member for member in members if member.group == participant.group]
 

@@ -19,6 +19,8 @@ MAX_DAYS = 366
 
 
 class AdjustmentKind(StrEnum):
+    """The values of the column `kind`."""
+
     EXTENSION = "extension"
     DAYS_LATE = "days late"
     EXCUSED = "excused"
@@ -27,6 +29,8 @@ class AdjustmentKind(StrEnum):
 
 
 class Adjustment(NamedTuple):
+    """One checked line of adjustments.csv, without its student and its assignment."""
+
     kind: AdjustmentKind
     reason: str
     amount: float = 0  # days or points

@@ -22,6 +22,7 @@ Settings = dict[str, set[str]]  # by section
 
 
 def check_names(course: Course) -> None:
+    """Raise if nbgrader_config.py names a setting that does not exist, and suggest one."""
     config = load_config(course.root / CONFIG_FILE)
     if not any(_problems(course, config, _known_settings())):
         return

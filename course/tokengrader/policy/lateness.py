@@ -16,6 +16,8 @@ from tokengrader.times import DAY, elapsed, show_duration
 
 
 class Lateness(NamedTuple):
+    """How late one person's work is, or why that is not known."""
+
     delay: timedelta = timedelta()
     days: int = 0  # begun, after the grace period
     free_days: int = 0  # of those days
@@ -30,7 +32,10 @@ class Lateness(NamedTuple):
 
 
 def lateness_of(term: Term, person: Person, assignment: str) -> Lateness:
-    """Free days are spent in order of due dates, on all work handed in, graded or not."""
+    """Return how late a person's work is, and how many of those days are free.
+
+    Free days are spent in order of due dates, on all work handed in, graded or not.
+    """
     late, left = _before_free_days(term, person, assignment), term.policy.free_days
     if not (late.days and left):
         return late
@@ -46,6 +51,10 @@ def lateness_of(term: Term, person: Person, assignment: str) -> Lateness:
 
 
 def lateness_at(time: datetime, deadline: datetime, policy: Policy) -> Lateness:
+    """Return the lateness of work handed in at `time`, before any free days.
+
+    After the grace period, each day that has begun counts as a whole one.
+    """
     delay, grace = elapsed(deadline, time), timedelta(minutes=policy.grace_minutes)
     if delay <= grace:
         return Lateness(max(delay, timedelta()))
@@ -55,6 +64,7 @@ def lateness_at(time: datetime, deadline: datetime, policy: Policy) -> Lateness:
 
 
 def percent_penalty(late: Lateness, policy: Policy, scoring: Scoring) -> float:
+    """Return the points that `late_percent` takes for the late days that are not free."""
     return policy.late_percent / 100 * scoring.maximum * (late.days - late.free_days)
 
 

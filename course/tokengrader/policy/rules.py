@@ -18,11 +18,14 @@ LatePlugin = Callable[[str, float, float], float | None]
 
 
 def due_dates(policy: Policy, dates: GradebookDates) -> dict[str, datetime]:
+    """Return each assignment's due date. The policy's replaces the gradebook's."""
     return {**dates.due, **{name: parse_deadline(text) for name, text in policy.due.items()}}
 
 
 @dataclass(frozen=True)
 class Term:
+    """All that results depend on, apart from the marks and the present time."""
+
     assignments: Sequence[str]
     hand_ins: Sequence[HandIn]
     people: People
@@ -46,6 +49,7 @@ class Term:
 
     @cached_property
     def in_order_of_due_dates(self) -> list[str]:
+        """The assignments, the earliest first. Those without a due date come last."""
         never = datetime.max.replace(tzinfo=UTC)
         return sorted(self.assignments, key=lambda name: self.due.get(name, never))
 
@@ -59,6 +63,7 @@ class Term:
     def adjustment(
         self, person: Person, assignment: str, kind: AdjustmentKind
     ) -> Adjustment | None:
+        """Return the person's first adjustment of this kind, if there is one."""
         return next((a for a in self.adjustments_of(person, assignment) if a.kind is kind), None)
 
     def deadline(self, person: Person, assignment: str) -> datetime | None:

@@ -13,11 +13,14 @@ DROP, FULL = "drop", "full"
 
 @dataclass(frozen=True)
 class Scoring:
+    """An assignment's points for each exercise, and the rules of `c.Policy.exercises` for them."""
+
     points: Mapping[str, float] = field(default_factory=dict)  # by exercise, in the master
     rules: Mapping[str, str | float] = field(default_factory=dict)  # DROP, FULL or the new points
 
     @classmethod
     def of(cls, master: Master, rules: Mapping[str, str | float]) -> "Scoring":
+        """Add up a master's points by exercise, and apply the rules. A rule of 0 means "drop"."""
         points: dict[str, float] = defaultdict(float)
         for cell in filter(points_of, master.notebook.cells):
             points[exercise_of(grade_id(cell))] += points_of(cell)
@@ -31,6 +34,7 @@ class Scoring:
 
     @cached_property
     def maximum(self) -> float:
+        """The points that the assignment is out of, under the rules."""
         return round(sum(self.worth.values()), 6)
 
     @cached_property
@@ -68,6 +72,7 @@ class Scoring:
 
     @property
     def notes(self) -> list[str]:
+        """A sentence about each rule, for students and staff."""
         words = {DROP: "is dropped, and counts for nobody", FULL: "gives everybody full marks"}
         return [
             f"{name} {words[rule]}."

@@ -20,6 +20,10 @@ from tokengrader.times import elapsed
 
 
 def update_screens(course: Course, term: Term, assignment: str, student: str | None = None) -> None:
+    """Enter the due dates, and one assignment's times, extensions and penalties.
+
+    With `student`, only that student's submission is updated.
+    """
     marks, scoring = read_marks(course, assignment, student), term.scoring_of(assignment)
     works = {work.student: work for work in term.work[assignment] if work.student in marks}
     with course.gradebook() as gradebook:

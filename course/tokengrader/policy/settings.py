@@ -16,6 +16,8 @@ LARGEST = 1e6  # refuses infinity, and a date that was typed for a number
 
 
 class Policy(Configurable):
+    """The settings under `c.Policy`: due dates, late penalties, weights and changed exercises."""
+
     due = Dict(Unicode(), help="The due date of each assignment, with a time zone.").tag(
         config=True
     )
@@ -36,6 +38,7 @@ class Policy(Configurable):
     ).tag(config=True)
 
     def scoring(self, master: Master) -> Scoring:
+        """Return what each exercise of this master counts for."""
         return Scoring.of(master, self.exercises.get(master.assignment, {}))
 
 

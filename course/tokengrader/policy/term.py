@@ -58,6 +58,10 @@ def read_people(
     roster: Path | None = None,
     lms_list: tuple[str, ClassList] | None = None,
 ) -> People:
+    """Work out who is who, from the roster, the LMS's lists, the gradebook and the work.
+
+    `roster` and `lms_list` are as in `read_term`.
+    """
     saved = own_file(course.root, ROSTER_FILE, in_use=roster)
     paths = [saved] if saved and not (roster and roster.resolve() == saved) else []
     rosters = [_read_roster(path) for path in [*paths, roster] if path]

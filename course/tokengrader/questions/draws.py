@@ -12,6 +12,8 @@ from tokengrader.exercises.exercise import advice_of
 
 
 class Kind(StrEnum):
+    """What a question asks the student to do."""
+
     TRACE = "trace"  # run an algorithm by hand
     COMPUTE = "compute"
     PREDICT = "predict"  # what a real tokenizer does
@@ -20,13 +22,18 @@ class Kind(StrEnum):
 
 
 class Wrong(NamedTuple):
+    """A wrong answer, and the explanation for a student who chooses it."""
+
     answer: Any
     why: str
 
 
 @dataclass(frozen=True)
 class Draw:
-    """All text is Markdown. Three of `wrong` are shown, so more make a fairer question."""
+    """One instance of a question: its text, its right answer (`key`), and wrong answers.
+
+    All text is Markdown. Three of `wrong` are shown, so more make a fairer question.
+    """
 
     text: str
     key: Any

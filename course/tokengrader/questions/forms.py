@@ -19,7 +19,11 @@ def debugging(
     new_input: Callable[[], tuple[Any, ...]],
     mistake: Callable[..., Any],
 ) -> Draw:
-    """Ask which call shows that `buggy` makes this known mistake. Its docstring gives its job."""
+    """Return a question that asks which call shows the bug in `buggy`.
+
+    Students see the source of `buggy`, so its docstring should say what it is meant to do.
+    `mistake` is the known mistake whose advice explains the bug.
+    """
 
     def show(arguments: tuple[Any, ...]) -> str:
         return f"`{buggy.__name__}({', '.join(map(repr, arguments))})`"
@@ -50,9 +54,11 @@ def comparing(
     formulas: str,
     given: Mapping[str, Any],
 ) -> Draw:
-    """Ask which claim is true. `measures` holds each name's figure, under a claim that the first
-    name's is the lower, such as "{} needs fewer tokens than {}". `formulas` begins the
-    worked solution."""
+    """Return a question that asks which of several comparisons is true.
+
+    `measures` holds each name's figure, under a claim that the first name's is the lower, such as
+    "{} needs fewer tokens than {}". `formulas` begins the worked solution.
+    """
     true = [
         (claim, *sorted(names, key=figures.__getitem__))
         for claim, figures in measures.items()

@@ -17,21 +17,27 @@ NUMBER = re.compile(r"-?\d+(?:\.\d+)?")
 
 
 class Option(NamedTuple):
+    """One answer of a multiple-choice question, with its text and its explanation."""
+
     answer: Any
     text: str
     why: str = ""  # empty for the key
 
 
 class Choice(NamedTuple):
+    """A set of options, and how far the key is from the ranks that were drawn for it."""
+
     misfit: int  # 0 if the key has the ranks that were drawn for it
     options: list[Option]  # the key first
 
 
 def draw_ranks(random: Random) -> list[int]:
+    """Draw the rank that the key should have among the options, for each cue to a guesser."""
     return [random.randrange(WRONG_OPTIONS + 1) for _ in range(3)]
 
 
 def choose(random: Random, key: Option, wrong: Sequence[Option], ranks: list[int]) -> Choice:
+    """Return the key with the three wrong options that bring it closest to these ranks."""
     cues = _cues([key, *wrong])
     tried = []
     for _ in range(SETS_TRIED):

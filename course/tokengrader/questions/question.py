@@ -21,6 +21,8 @@ DRAWS_COMPARED = 8
 
 
 class Variant(NamedTuple):
+    """A question as one student sees it, with its options shuffled."""
+
     text: str
     options: list[Option]
     key: int  # its place in `options`
@@ -29,6 +31,8 @@ class Variant(NamedTuple):
 
 @dataclass(frozen=True)
 class Question:
+    """One question module, from which any number of variants can be drawn."""
+
     name: str  # such as 02-bpe/next_merges
     title: str
     kind: Kind
@@ -36,6 +40,7 @@ class Question:
     path: Path
 
     def variant(self, seed: str) -> Variant:
+        """Return the variant for this seed. The same seed always gives the same one."""
         random = Random(f"{seed}/{self.name}")
         ranks, tried = draw_ranks(random), []
         for draw, key, wrong in islice(self._usable_draws(random), DRAWS_COMPARED):
@@ -66,7 +71,10 @@ class Question:
 
 
 def questions_of(chapter: str, course_folder: Path | None = None) -> list[Question]:
-    """Return ours, and then the instructor's. A file of theirs replaces ours of the same name."""
+    """Return a chapter's questions: the course's own, and then the instructor's.
+
+    A file of the instructor's replaces ours of the same name.
+    """
     folders = [BANK / chapter.partition("-")[2].replace("-", "_")] if "-" in chapter else []
     if course_folder:
         folders.append(course_folder / OWN_FOLDER / chapter)

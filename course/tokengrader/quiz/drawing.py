@@ -14,19 +14,25 @@ from tokengrader.stores.folder import Course
 
 @dataclass(frozen=True)
 class Quiz:
+    """The chosen questions, each with the same number of variants."""
+
     title: str
     id: str  # differs between draws, so that an LMS does not take a new quiz for an old one
     variants: dict[Question, list[Variant]]
 
     @property
     def sheets(self) -> list[tuple[Variant, ...]]:
+        """The papers to hand out. Each has one variant of every question."""
         return list(zip(*self.variants.values(), strict=True))
 
 
 def draw_quiz(
     course: Course, chapters: Sequence[str], variants: int, count: int | None, sitting: str
 ) -> Quiz:
-    """`count` questions are chosen, or all. Another `sitting` gives other variants."""
+    """Choose questions from these chapters, and draw their variants from the course secret.
+
+    `count` questions are chosen, or all. Another `sitting` gives other variants.
+    """
     if not (secret := course_secret(course.root)):
         raise CourseError(
             "This course has no secret, so anybody could generate the same quiz. Write some "

@@ -16,6 +16,7 @@ VARIANTS = 5
 
 
 def drills_json(chapter: str) -> bytes:
+    """Return the file of a chapter's drills: a few public variants of each question."""
     drills = [
         {
             "title": question.title,

@@ -21,13 +21,15 @@ SHEETS, KEYS = "sheets.html", "keys.html"
 
 
 class Target(StrEnum):
+    """Where students take a quiz."""
+
     PAPER = "paper"
     CANVAS = "canvas"
     MOODLE = "moodle"
 
 
 def write_quiz(course: Course, quiz: Quiz, target: Target, output: Path) -> list[Path]:
-    """Return the files that were written. For paper, `output` is a folder."""
+    """Write a quiz and its key, and return the files. For paper, `output` is a folder."""
     _refuse_public_place(course, output)
     if target is Target.PAPER:
         files = {output / name: _text(name, quiz) for name in (SHEETS, KEYS)}

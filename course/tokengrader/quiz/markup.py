@@ -14,6 +14,7 @@ STYLES = {
 
 
 def block(markdown: str) -> str:
+    """Return Markdown as HTML, with inline styles on its tables and code."""
     html = bare_block(markdown)
     for plain, styled in STYLES.items():
         html = html.replace(plain, styled)
@@ -21,11 +22,12 @@ def block(markdown: str) -> str:
 
 
 def bare_block(markdown: str) -> str:
-    """For a page that styles its own tables."""
+    """Return Markdown as HTML without styles, for a page that has its own."""
     return _left_to_right(_parser().render(markdown))
 
 
 def line(markdown: str) -> str:
+    """Return one line of Markdown as HTML, with no paragraph around it."""
     return _left_to_right(_parser().renderInline(markdown))
 
 

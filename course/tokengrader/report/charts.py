@@ -14,6 +14,7 @@ from tokengrader.results.scores import ScoredSubmission
 
 
 def distribution(scores: Scores) -> Picture:
+    """Draw a histogram of the class's scores, in ten bars."""
     values, maximum, kind = scores
     edges = np.linspace(0, maximum, 11)
     counts, _ = np.histogram(values.clip(upper=maximum), edges)  # extra credit joins the top bar
@@ -34,6 +35,7 @@ def distribution(scores: Scores) -> Picture:
 
 
 def hardest_first(difficulty: pd.DataFrame, graded: Sequence[ScoredSubmission] = ()) -> Picture:
+    """Draw the share of its points that each exercise earned, the lowest first."""
     shares = difficulty["share"].dropna().sort_values(kind="stable")
     hardest, share = shares.index[0], shares.iloc[0]
     title = f"The class earned least on {hardest}: {share:.0%} of its points"

@@ -17,6 +17,7 @@ from tokengrader.times import show_deadline
 
 
 def write_report(course: Course, results: AssignmentResults, output: Path) -> None:
+    """Write the class report to `output`, as one HTML page."""
     if output.exists() and output.suffix.lower() not in (".html", ".htm"):
         raise CourseError(f"{output} exists, and is not a web page. Choose another name for -o.")
     graded, difficulty = summary.graded(results), summary.difficulty(results)

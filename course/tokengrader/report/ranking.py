@@ -9,6 +9,8 @@ from tokengrader.results.scores import ScoredSubmission
 
 
 class Place(NamedTuple):
+    """One submission's rank by a measured number. The lowest number has rank 1."""
+
     rank: int
     value: float
     submission: ScoredSubmission

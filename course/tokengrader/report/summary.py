@@ -13,12 +13,16 @@ from tokengrader.stores.records import Status
 
 
 class Scores(NamedTuple):
+    """The scores to plot, their maximum, and the words for what they count."""
+
     values: "pd.Series[float]"
     maximum: float
     kind: str
 
 
 class CommonMistake(NamedTuple):
+    """A known mistake, and the submissions that made it."""
+
     exercise: str
     name: str
     advice: str
@@ -35,6 +39,7 @@ class Tally(NamedTuple):
 
 
 def tally(results: AssignmentResults) -> Tally:
+    """Sort the listed people by how far their result has come."""
     found = Tally([], [], [], [])
     for result in results.listed:
         if result.is_excused:
@@ -69,7 +74,7 @@ def _score_table(results: AssignmentResults) -> pd.DataFrame:
 
 
 def scores(results: AssignmentResults, master: Master) -> Scores:
-    """The final totals, once nothing waits for a marker. Until then the autograded part."""
+    """Return the final totals if nothing waits for a marker, and else the autograded points."""
     people = tally(results)
     if people.final and not people.to_mark:
         totals = pd.Series([result.total for result in people.final], dtype=float)
@@ -81,7 +86,10 @@ def scores(results: AssignmentResults, master: Master) -> Scores:
 
 
 def difficulty(results: AssignmentResults) -> pd.DataFrame:
-    """A row for each exercise. Its share is missing while some answers wait to be marked."""
+    """Return a table of how the class did, with a row for each exercise.
+
+    An exercise's share is missing while some of its answers wait to be marked.
+    """
     table, points = _score_table(results), pd.Series(_points(results)).round(2)
     verdicts = [mark.verdict for each in graded(results) for mark in each.state.record.marks]
     blank = pd.Series([v.exercise for v in verdicts if v and not v.attempted], dtype=object)
@@ -99,7 +107,7 @@ def difficulty(results: AssignmentResults) -> pd.DataFrame:
 
 
 def mistakes(results: AssignmentResults) -> list[CommonMistake]:
-    """The most common first."""
+    """Return the known mistakes that the class made, the most common first."""
     made_by, advice = defaultdict(list), {}
     for submission in graded(results):
         for verdict in submission.state.record.mistakes:

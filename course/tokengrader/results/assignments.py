@@ -21,6 +21,8 @@ from tokengrader.times import show_deadline
 
 @dataclass(frozen=True, eq=False)
 class AssignmentResults:
+    """Every submission's score and every person's result, for one assignment at one time."""
+
     term: Term
     assignment: str
     now: datetime
@@ -33,6 +35,7 @@ class AssignmentResults:
 
     @property
     def due(self) -> str:
+        """The due date as text, or "" if there is none."""
         due = self.term.due.get(self.assignment)
         return show_deadline(due) if due else ""
 
@@ -43,6 +46,7 @@ class AssignmentResults:
         return sorted(results, key=lambda result: result.label)
 
     def of_owners(self, submission: ScoredSubmission) -> list[PersonResult]:
+        """Return the result of each person whose work this submission is."""
         return [self.by_person[person] for person in self.term.people.owners(submission.work)]
 
     def cells_to_mark(self, submission: ScoredSubmission) -> dict[str, str]:
@@ -58,6 +62,7 @@ class AssignmentResults:
 
     @property
     def warnings(self) -> list[str]:
+        """What the instructor should fix for the whole class, such as outdated grades."""
         term, name, warnings = self.term, self.assignment, []
         if outdated := sum(each.state.is_outdated for each in self.submissions):
             warnings.append(
@@ -107,6 +112,7 @@ def results_of(
 
 
 def read_results(course: Course, assignment: str, term: Term | None = None) -> AssignmentResults:
+    """Read the course folder, and return everybody's result as it is now. Nothing is written."""
     require_submissions(course, assignment)
     require_stores(course, assignment)
     term = term or read_term(course)
@@ -126,6 +132,7 @@ def read_one_submission(
 
 
 def require_submissions(course: Course, assignment: str) -> None:
+    """Raise unless the assignment exists, has submissions, and was collected to the end."""
     course.master(assignment)
     if course.unfinished_collection(assignment).exists():
         raise CourseError(

@@ -18,6 +18,8 @@ from tokengrader.stores.records import Status
 
 @dataclass(frozen=True, eq=False)
 class PersonResult:
+    """One person's points for one assignment, after lateness and adjustments, and their status."""
+
     person: Person
     label: str  # what to call the person in a table, and in adjustments.csv
     status: Status = Status.MISSING
@@ -37,7 +39,7 @@ class PersonResult:
 
     @property
     def total(self) -> float | None:
-        """None unless it is final."""
+        """The final points, or None if they are not final or there are none."""
         return None if self.why_not_final else self.so_far
 
     @property
@@ -55,12 +57,14 @@ class PersonResult:
 
     @property
     def late_note(self) -> str:
+        """How late the work is and what that costs, in words. Empty if it is on time."""
         if self.late_penalty:
             return f"{self.lateness}, with a penalty of {self.late_penalty:g}"
         return str(self.lateness)
 
     @property
     def points_text(self) -> str:
+        """The points for a table, such as "80", or "70 so far" if they are not final."""
         if self.so_far is None:
             return ""
         return f"{self.so_far:g} so far" if self.total is None else f"{self.so_far:g}"
@@ -73,6 +77,10 @@ def result_of(
     scored: Mapping[HandIn, ScoredSubmission],
     now: datetime,
 ) -> PersonResult:
+    """Return a person's result from the score of their work, their lateness and adjustments.
+
+    An excusal comes first, then a `score` line, and only then the work itself.
+    """
     works = term.people.work_of(person, assignment)
     result = PersonResult(
         person,

@@ -12,6 +12,8 @@ from tokengrader.stores.records import Status
 
 @dataclass(frozen=True, eq=False)
 class ScoredSubmission:
+    """A submission with its points under the policy. A group's members all share one."""
+
     work: HandIn
     state: SubmissionState
     scoring: Scoring
@@ -49,6 +51,7 @@ class ScoredSubmission:
 
     @property
     def why_not_final(self) -> str:
+        """What must still be done before the score is final. Empty if nothing."""
         if not self.state.marks:
             return self.state.record.reason
         cells = [f"{cell} again ({why})" if why else cell for cell, why in self.to_mark.items()]
@@ -56,6 +59,7 @@ class ScoredSubmission:
 
     @property
     def flags(self) -> list[str]:
+        """What the instructor should look at, each as "kind: detail"."""
         flags = [f"{flag.kind}: {flag.detail}" for flag in self.state.record.flags]
         if self.state.restore_hint:
             flags.append(f"replaced-attempt: {self.state.restore_hint}")

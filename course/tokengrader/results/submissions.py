@@ -17,6 +17,8 @@ from tokengrader.stores.records import GradingRecord, Status, read_record
 
 @dataclass(frozen=True)
 class SubmissionState:
+    """What is stored about one submission, checked against its files and today's tests."""
+
     student: str  # the folder's name
     record: GradingRecord
     marks: SubmissionMarks | None = None  # None unless the record has a grade

@@ -26,6 +26,8 @@ class TermCell(NamedTuple):
 
 @dataclass
 class TermColumn:
+    """One assignment in the term table, with a cell for each person."""
+
     assignment: str
     maximum: float
     warnings: list[str]
@@ -33,6 +35,8 @@ class TermColumn:
 
 
 class TermResult(NamedTuple):
+    """One person's row in the term table."""
+
     person: Person
     cells: Mapping[str, TermCell]  # by assignment
     percent: float | None  # None while a result that counts is not final
@@ -40,6 +44,8 @@ class TermResult(NamedTuple):
 
 
 def read_columns(course: Course, term: Term) -> list[TermColumn]:
+    """Read the results of each assignment that counts, one at a time to save memory."""
+
     def results(name: str) -> AssignmentResults:
         if term.work[name] or course.unfinished_collection(name).exists():
             return read_results(course, name, term)
@@ -49,6 +55,11 @@ def read_columns(course: Course, term: Term) -> list[TermColumn]:
 
 
 def counted_assignments(term: Term) -> list[str]:
+    """Return the assignments in the term table.
+
+    These are the ones with a weight. If no weights are set, they are those with work, an adjustment
+    or a due date.
+    """
     weights = term.policy.weights
     handed_in = [name for name in term.assignments if term.work[name]]
     if not handed_in:
@@ -63,11 +74,13 @@ def counted_assignments(term: Term) -> list[str]:
 
 
 def column_of(results: AssignmentResults) -> TermColumn:
+    """Reduce an assignment's results to what the term table needs."""
     cells = {person: _cell(result) for person, result in results.by_person.items()}
     return TermColumn(results.assignment, results.scoring.maximum, results.warnings, cells)
 
 
 def term_results(term: Term, columns: Iterable[TermColumn]) -> list[TermResult]:
+    """Return the weighted total of everybody who is enrolled or has handed in work."""
     columns = list(columns)
     people = [person for person in term.people.everybody if _belongs_in_table(term, person)]
     return [_term_result(term, person, columns) for person in people]

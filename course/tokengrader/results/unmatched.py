@@ -10,10 +10,12 @@ from tokengrader.stores.hand_ins import HandIn
 
 
 def possible_owners(term: Term, work: HandIn, among: Iterable[Person]) -> Iterator[Person]:
+    """Yield those of `among` whose work this could be."""
     return (p for p in among if work in term.people.work_that_may_be(p, work.assignment))
 
 
 def why_unmatched(term: Term, owner: Person, work: HandIn) -> str:
+    """Return why this work matches no one student, and what to do about it."""
     if work.is_anonymous:
         return f"It is anonymous. {how_to_match(term, work)}"
     if owner.may_be:
@@ -23,6 +25,7 @@ def why_unmatched(term: Term, owner: Person, work: HandIn) -> str:
 
 
 def how_to_match(term: Term, work: HandIn) -> str:
+    """Return what the instructor can do to show whose this work is."""
     if work.is_anonymous:
         return (
             f"Turn off anonymous grading in {work.lms.title()}, and then download and collect "

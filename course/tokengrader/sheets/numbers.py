@@ -43,6 +43,7 @@ def decimal_mark(cells: Iterable[str], delimiter: str) -> str:
 
 
 def format_number(value: float, mark: str = ".") -> str:
+    """Return a number with at most two decimals, and with `mark` as its decimal mark."""
     return f"{value:.2f}".rstrip("0").rstrip(".").replace(".", mark)
 
 

@@ -25,6 +25,8 @@ class NoHeaderRow(CourseError):
 
 @dataclass(eq=False)
 class SheetRow:
+    """One row, with its line in the file. Indexing strips a cell, and gives "" past the end."""
+
     line: int
     cells: list[str]
 
@@ -33,6 +35,7 @@ class SheetRow:
 
     @property
     def filled(self) -> list[int]:
+        """The indexes of the cells that are not empty."""
         return [at for at, cell in enumerate(self.cells) if cell.strip()]
 
 
@@ -45,6 +48,8 @@ class SheetKind(NamedTuple):
 
 
 class TextFile(NamedTuple):
+    """A file's text, with its name for messages and the encoding that it was read in."""
+
     name: str
     text: str
     encoding: str = "utf-8"
@@ -52,6 +57,8 @@ class TextFile(NamedTuple):
 
 @dataclass
 class Sheet:
+    """A CSV file, split into its row of titles and the rows above and below that."""
+
     file: TextFile
     delimiter: str
     above: list[SheetRow]  # titles, and empty rows
@@ -72,15 +79,20 @@ class Sheet:
         return titles.index(title) if title in titles else None
 
     def cell(self, row: SheetRow, title: str) -> str:
+        """Return the row's value under this lower-case title, or "" if there is no such column."""
         column = self.column(title)
         return "" if column is None else row[column]
 
     def place(self, row: SheetRow) -> str:
+        """Return a row's place for a message, such as "Line 3 of roster.csv"."""
         return f"Line {row.line} of {self.name}"
 
 
 def read_text(path: Path, wanted: str) -> TextFile:
-    """`wanted` says which file the user should name, such as "the CSV that the page saved"."""
+    """Read a text file that a user named, in whatever encoding it has.
+
+    `wanted` says in an error which file is needed, such as "the CSV that the page saved".
+    """
     if not path.is_file():
         raise CourseError(f"There is no file {path}. Give the path of {wanted}.")
     if path.stat().st_size > MAX_MB * 1e6:
@@ -91,6 +103,7 @@ def read_text(path: Path, wanted: str) -> TextFile:
 
 
 def decode(name: str, content: bytes) -> TextFile:
+    """Return a file's bytes as text. Raise for a workbook, or anything else that is not text."""
     decoded = UnicodeDammit(content, user_encodings=ENCODINGS)
     text = (decoded.unicode_markup or "").lstrip("\ufeff")
     if content.startswith(WORKBOOKS) or "\0" in text:
@@ -102,6 +115,11 @@ def decode(name: str, content: bytes) -> TextFile:
 
 
 def parse_sheet(file: TextFile, kind: SheetKind) -> Sheet:
+    """Find the delimiter and the row of titles, and return the sheet.
+
+    It raises `NoHeaderRow` if the file is not of this kind, and `CourseError` for a line that would
+    be lost or misread.
+    """
     readings = list(_readings(file, kind))
     if not readings:
         raise NoHeaderRow(f"{file.name} is not {kind.description}")
@@ -162,6 +180,7 @@ def _check_shape(sheet: Sheet, kind: SheetKind) -> None:
 
 
 def data_above_header(sheet: Sheet, row: SheetRow) -> CourseError:
+    """Return the error for a row of data that stands above the titles."""
     return CourseError(
         f"{sheet.place(row)} looks like data, but stands above the column titles in line "
         f"{sheet.header_row.line}. Sorting can do that. Move the titles to the top."

@@ -10,6 +10,7 @@ _FORMULA = re.compile(r'(^|[;\t\r\n])(?=[\s"]*[-=+@＝＋－＠])')
 
 
 def csv_text(rows: Iterable[Iterable[str]], delimiter: str = ",") -> str:
+    """Return the rows as CSV. It does not guard against formulas: `as_text` does."""
     text = io.StringIO()
     csv.writer(text, delimiter=delimiter).writerows(rows)
     return text.getvalue()
@@ -23,11 +24,12 @@ def table_as_csv(rows: Sequence[Mapping[str, object]]) -> bytes:
 
 
 def show_cell(value: object) -> str:
+    """Return a value as a cell's text: a number rounded to two decimals, and None as empty."""
     if isinstance(value, int | float):
         return f"{round(value, 2):g}"
     return "" if value is None else str(value)
 
 
 def as_text(value: str) -> str:
-    """An apostrophe keeps a spreadsheet from running a name as a formula."""
+    """Put an apostrophe before anything that a spreadsheet would run as a formula."""
     return _FORMULA.sub(r"\1'", value)

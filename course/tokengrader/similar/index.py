@@ -13,7 +13,10 @@ Scores = NDArray[np.float32]
 
 
 class AnswerIndex:
-    """For each run, the answers that have it. Identical answers are held, and compared, as one."""
+    """Finds the answers to one exercise that share runs of syntax or words with a given one.
+
+    Identical answers are held, and compared, as one.
+    """
 
     def __init__(self, answers: Iterable[Runs], given: Runs) -> None:
         """`given` are the runs of the starter code or the question, which do not count."""

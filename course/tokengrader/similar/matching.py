@@ -33,6 +33,8 @@ Pair = tuple[str, str]  # a student, and another student or MASTER
 
 
 class MatchingAnswers(NamedTuple):
+    """Two answers to one exercise, and how alike they are, from 0 to 1."""
+
     exercise: str
     share: float
     text: str
@@ -78,11 +80,12 @@ def _groups(course: Course, assignment: str) -> dict[str, str]:
 
 
 def work_in(cells: list[Cell], master: Master) -> Work:
-    """Return all that is kept of a notebook."""
+    """Reduce a notebook to the shape of each answer, which is all that is compared."""
     return shapes_in(cells, master.functions, master.answer_labels.difference(master.functions))
 
 
 def find_pairs(master: Master, works: dict[str, Work]) -> SimilarPairs:
+    """Pair each student's work with the master's or the closest earlier one, if they match."""
     works = {MASTER: _solution(master)} | works
     indexes, names, pairs = _indexes(master, works), list(works), {}
     for row, student in enumerate(names[1:], start=1):

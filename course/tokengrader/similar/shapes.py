@@ -21,6 +21,8 @@ _IGNORED_FIELDS = ("annotation", "returns", "ctx")
 
 
 class AnswerShape(NamedTuple):
+    """An answer's text, and the hashes by which it is compared."""
+
     text: str  # to show
     runs: Runs
 
@@ -50,11 +52,13 @@ def shapes_in(
 
 
 def prose(text: str) -> AnswerShape:
+    """Return the shape of a written answer: its runs of words, without case or punctuation."""
     text = re.sub(r"\(data:[^)]*\)", "(picture)", text)
     return AnswerShape(text[:MAX_SHOWN], _runs(re.findall(r"\w+", text.casefold())))
 
 
 def all_runs(parts: list[Runs]) -> Runs:
+    """Return the runs that occur in any of the parts, each once."""
     return parts[0] if len(parts) == 1 else np.unique(np.concatenate(parts))
 
 

@@ -14,6 +14,8 @@ SHORTEST_PAUSE = 0.1
 
 @dataclass(frozen=True)
 class Lecture:
+    """The slides that fit the time, and the spare ones."""
+
     main: list[Slide]
     spare: list[Slide]  # what did not fit, in the lesson's order
 
@@ -23,6 +25,7 @@ class Lecture:
 
 
 def minutes(slide: Slide) -> float:
+    """Estimate the time for a slide: its notes spoken aloud, and a pause for the room."""
     spoken = sum(map(count_words, slide.notes)) / WORDS_A_MINUTE
     return spoken + PAUSES.get(slide.layout, SHORTEST_PAUSE)
 

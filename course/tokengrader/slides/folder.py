@@ -15,12 +15,13 @@ _SEAL = b"\n<!-- Written by tokengrader slides. SHA-256 of the above: "
 
 
 def lessons(root: Path) -> dict[str, Path]:
-    """A chapter's lesson has a name that starts with its number."""
+    """Return each chapter's lesson by name: the notebooks whose names start with a number."""
     found = sorted((root / LESSONS).glob("[0-9]*.ipynb"))
     return {path.stem: path for path in found if path != root / CONTENTS}
 
 
 def write_deck(root: Path, chapter: str, folder: Path) -> tuple[Path, Lecture]:
+    """Write a chapter's slides as one HTML file in `folder`. Return its path and the lecture."""
     known = lessons(root)
     if not known:
         raise CourseError(

@@ -19,6 +19,8 @@ _TERMINAL_COLOUR = re.compile(r"\x1b\[[\d;]*m")
 
 
 class Kind(Enum):
+    """What a block of a lesson is."""
+
     HEADING = auto()
     PARAGRAPH = auto()
     LIST = auto()
@@ -41,6 +43,8 @@ _KINDS = {
 
 @dataclass(frozen=True)
 class Block:
+    """One paragraph, list, exercise or code cell of a lesson."""
+
     kind: Kind
     source: str  # Markdown, or Python
     result: str = ""  # an exercise's answer in Markdown, or a cell's output in HTML
@@ -48,13 +52,15 @@ class Block:
 
 @dataclass
 class Section:
+    """A heading, and the blocks up to the next heading."""
+
     title: str
     parent: str = ""  # the title of the section that a subsection is in
     blocks: list[Block] = field(default_factory=list)
 
 
 def read_lesson(path: Path) -> list[Section]:
-    """The first section has the lesson's title, and its introduction."""
+    """Return a lesson's sections. The first has the lesson's title, and its introduction."""
     sections: list[Section] = []
     parent = ""
     for block in (block for cell in _cells(path) for block in _blocks(cell)):

@@ -16,6 +16,7 @@ from tokengrader.pages.maths import to_mathml, unknown_command
 
 @cache
 def markdown() -> MarkdownIt:
+    """Return the Markdown parser, which knows tables and turns formulas into MathML."""
     return MarkdownIt("commonmark").enable("table").use(dollarmath_plugin, renderer=_formula)
 
 
@@ -31,7 +32,10 @@ def _formula(tex: str, options: dict[str, Any]) -> str:
 
 
 def prose_html(text: str) -> str:
-    """A link to another file of the course would lead nowhere, so only its words stay."""
+    """Return Markdown as HTML.
+
+    A link to another file of the course would lead nowhere, so only its words stay.
+    """
     page = BeautifulSoup(markdown().render(text), "html.parser")
     for link in page.select("a:not([href^='http'])"):
         link.unwrap()
@@ -39,8 +43,10 @@ def prose_html(text: str) -> str:
 
 
 def code_html(code: str) -> str:
+    """Return Python code as HTML, with syntax colours."""
     return str(highlight(code, PythonLexer(), HtmlFormatter()))
 
 
 def code_style() -> str:
+    """Return the CSS for `code_html`."""
     return str(HtmlFormatter(style="xcode").get_style_defs(".highlight"))

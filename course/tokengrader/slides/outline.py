@@ -29,6 +29,7 @@ _POINTS_AT_CODE = re.compile(r"\b(this|these|here|our)\b", re.I)
 
 
 def outline(sections: list[Section]) -> list[Step]:
+    """Turn a lesson's sections into steps of slides. Drills and further reading are left out."""
     steps = _opening(sections[0])
     for before, section in pairwise(sections):
         if (section.parent or section.title).lower() not in LEFT_OUT:

@@ -12,6 +12,7 @@ from tokengrader.slides.reveal import reveal_files
 
 
 def deck_html(lecture: Lecture) -> str:
+    """Return a lecture as one page that needs no other file."""
     environment = Environment(
         autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
     )

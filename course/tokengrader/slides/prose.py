@@ -36,6 +36,7 @@ def _mask(span: re.Match[str]) -> str:
 
 
 def asks(sentence: str) -> bool:
+    """Is this sentence a question, or a request to predict or guess?"""
     return bool(_ASKS.search(sentence))
 
 
@@ -48,6 +49,7 @@ def has_open_question(paragraph: str) -> bool:
 
 
 def tells_to_wait(paragraph: str) -> bool:
+    """Does it tell the reader to think before they look at the answer?"""
     return bool(_TELLS_TO_WAIT.search(paragraph))
 
 
@@ -74,6 +76,7 @@ def opening(paragraph: str) -> str:
 
 
 def through_last_bold(paragraph: str) -> str:
+    """Return the sentences up to the last that has a bold term, or "" if none has."""
     parts = sentences(paragraph)
     while parts and not has_bold(parts[-1]):
         parts.pop()
@@ -89,6 +92,7 @@ def closing(paragraph: str, most_words: int = MOST_WORDS) -> str:
 
 
 def has_bold(text: str) -> bool:
+    """Does the text have a bold term, outside code and formulas?"""
     return "**" in re.sub(_CODE_OR_MATHS, "", text)
 
 

@@ -6,7 +6,7 @@ from enum import IntEnum
 
 @dataclass
 class Slide:
-    """The parts come in this order on the screen. `output` is HTML, and prose is Markdown."""
+    """One slide. Its parts are shown in this order. `output` is HTML, and prose is Markdown."""
 
     layout: str  # a class in deck.css
     heading: str

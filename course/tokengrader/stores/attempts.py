@@ -30,12 +30,16 @@ FORMAT = 2  # format 1 lacks `paths`, and the origin's attachment
 
 @dataclass(frozen=True)
 class Label:
+    """What `collect` knows about one attempt: the content of its .collected.json."""
+
     origin: Origin
     number: int  # in the order of collecting
     content: str  # a hash of the files as they came, or "" if there were none
     paths: list[str] | None = None  # of those files
 
     def is_same_attempt(self, other: "Label") -> bool:
+        """Tell whether two labels are for the same upload, perhaps from different downloads."""
+
         def key(label: Label) -> object:
             origin = label.origin
             # On Canvas, the attachment number is the same with and without anonymous grading.
@@ -59,6 +63,7 @@ class AttemptStore:
         return dict(sorted(found, key=lambda pair: pair[1].number))
 
     def others(self) -> list[Path]:
+        """Return the folders of the attempts that do not count."""
         return sorted(self.kept.glob("[!.]*")) if self.kept.is_dir() else []
 
     def add(self, attempt: Attempt, scratch: Path) -> Label:

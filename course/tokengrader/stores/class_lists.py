@@ -10,6 +10,7 @@ from tokengrader.stores.folder import Course
 
 
 def class_list_file(course: Course, assignment: str) -> Path:
+    """Return where an assignment's group set or grading worksheet is kept. It may not exist."""
     return course.path("submitted", ".") / f".{assignment}.groups.csv"
 
 
@@ -24,6 +25,7 @@ def read_class_list(path: Path) -> ClassList:
 
 
 def parse_class_list(file: TextFile) -> ClassList:
+    """Read a file as Moodle's grading worksheet, or else as Canvas's group set."""
     with suppress(NoHeaderRow):
         return moodle.layout(parse_sheet(file, moodle.kind())).people
     return canvas.group_set(parse_sheet(file, canvas.GROUP_SET))

@@ -78,6 +78,7 @@ class DateLog:
 
 
 def read_dates(course: Course) -> GradebookDates:
+    """Return the due dates and extensions that the instructor set in the gradebook."""
     due, extensions, entered_due = {}, {}, {}
     with reading(course) as db:
         if not db:

@@ -27,16 +27,20 @@ _when_first_read: dict[Path, int] = {}
 
 
 class Fingerprint(NamedTuple):
+    """The three hashes that a grade depends on. If one changes, the work is graded again."""
+
     submission: str
     tests: str
     grader: str
 
 
 def fingerprint(folder: Path, master: Master, config: Config) -> Fingerprint:
+    """Return the hashes for grading the submission in `folder` now."""
     return Fingerprint(submission_hash(folder), tests_hash(master, config), grader_hash(master))
 
 
 def digest(*parts: object) -> str:
+    """Return the SHA-256 of plain values, in hexadecimal."""
     return hashlib.sha256(ascii(parts).encode()).hexdigest()
 
 
@@ -107,6 +111,7 @@ def own_modules(master: Master, root: Path) -> dict[str, str]:
 
 
 def have_changed(modules: dict[str, str], root: Path) -> bool:
+    """Tell whether any of the modules that `own_modules` hashed has other code now."""
     return any(_code_hash(root / name) != known for name, known in modules.items())
 
 

@@ -39,10 +39,16 @@ UPGRADE_MARKERS = (".upgrade-unfinished", ".upgrade-undo.json")
 
 @dataclass(frozen=True)
 class Course:
+    """A course folder: its settings, its paths, its masters and its gradebook."""
+
     config: Config
 
     @classmethod
     def open(cls, root: Path, *, upgrading: bool = False) -> "Course":
+        """Read and check the configuration of the course in `root`.
+
+        A course whose upgrade has not finished is refused, unless `upgrading` is set.
+        """
         root = root.resolve()
         if not (root / CONFIG_FILE).is_file():
             raise CourseError(
@@ -86,6 +92,7 @@ class Course:
         return {"config": self.config}
 
     def directory(self, **settings: str) -> CourseDirectory:
+        """Return nbgrader's `CourseDirectory` for this course, with any settings replaced."""
         return CourseDirectory(config=self.config, **settings)
 
     @cached_property
@@ -110,15 +117,21 @@ class Course:
         return None
 
     def path(self, step: str, assignment: str, student: str = ".") -> Path:
-        """`step` is source, release, submitted, autograded or feedback."""
+        """Return the folder of an assignment at one step, for one student if the step has them.
+
+        `step` is source, release, submitted, autograded or feedback. An assignment of "." gives the
+        step's own folder.
+        """
         step_folder = getattr(self._directory, f"{step}_directory")
         return Path(self._directory.format_path(step_folder, student, assignment))
 
     def assignments(self) -> list[str]:
+        """Return the names of the folders in source/ that hold a notebook, sorted."""
         masters = self.path("source", ".").glob("[!.]*/*.ipynb")
         return sorted({path.parent.name for path in masters})
 
     def master(self, assignment: str) -> Master:
+        """Return an assignment's master notebook. An unknown name raises `CourseError`."""
         if assignment not in self.assignments():
             known = ", ".join(self.assignments()) or "none"
             raise CourseError(f"There is no assignment {assignment!r}. The course has: {known}.")
@@ -129,6 +142,7 @@ class Course:
         return self.students_by_assignment().get(assignment, [])
 
     def students_by_assignment(self) -> dict[str, list[str]]:
+        """Return, for each assignment, the student ids that have a folder of it in submitted/."""
         found: dict[str, list[str]] = {name: [] for name in self.assignments()}
         folders = filter(Path.is_dir, self.path("submitted", ".").glob("[!.]*"))
         for folder in sorted(folders, key=lambda folder: folder.name):
@@ -143,7 +157,10 @@ class Course:
 
     @contextmanager
     def lock(self, name: str) -> Iterator[None]:
-        """Held while an assignment's submissions or grades change. It dies with its process."""
+        """Keep other commands from changing an assignment's submissions or grades.
+
+        The lock ends with its process, so a killed command leaves none behind.
+        """
         try:
             held = FileLock(self.path("autograded", ".") / f".{name}.lock").acquire(timeout=1)
         except Timeout:
@@ -155,9 +172,11 @@ class Course:
             yield
 
     def has_graded_work(self, assignment: str = "*") -> bool:
+        """Tell whether autograded/ has a notebook of this assignment, or by default of any."""
         return any(self.path("autograded", ".").glob(f"[!.]*/{assignment}/*.ipynb"))
 
     def lost_gradebook(self, problem: str) -> CourseError:
+        """Return the error for a gradebook that has lost its grades. `problem` says how."""
         return CourseError(
             f"{self._gradebook_file or 'The gradebook'} {problem}, although work has been graded "
             "here. It is the only place with manual marks and comments: restore it from your "
@@ -173,7 +192,7 @@ class Course:
         return self.root / (url2pathname(urlsplit(url.database).path) if is_uri else url.database)
 
     def has_gradebook(self) -> bool:
-        """Tell whether one was made yet. Stop if one was, and is lost."""
+        """Tell whether the gradebook exists. Raise if it is missing although work was graded."""
         is_there = not self._gradebook_file or self._gradebook_file.exists()
         if not is_there and self.has_graded_work():
             raise self.lost_gradebook("is missing")
@@ -192,6 +211,7 @@ class Course:
 
 
 def load_config(path: Path) -> Config:
+    """Run one configuration file, and return its settings. A missing file has none."""
     if not path.is_file():
         return Config()
     try:

@@ -23,7 +23,7 @@ class CellMarks(NamedTuple):
 
     @property
     def score(self) -> float | None:
-        """None until somebody, or the judge, has marked it."""
+        """The manual or else the automatic score, plus extra credit. None if there is neither."""
         base = self.auto if self.manual is None else self.manual
         return None if base is None else base + (self.extra_credit or 0)
 
@@ -46,11 +46,13 @@ class SubmissionMarks:
 
     @property
     def unmarked(self) -> list[str]:
+        """The cells that have no score, or whose earlier mark must be reviewed."""
         to_review = self.to_review
         return [name for name, c in self.cells.items() if c.score is None or name in to_review]
 
     @property
     def has_manual_marks(self) -> bool:
+        """Has a person given any mark, extra credit or comment?"""
         marked = (cell.manual is not None or cell.extra_credit for cell in self.cells.values())
         return bool(self.comments) or any(marked)
 
@@ -120,6 +122,7 @@ def _by_cell(notebooks: Any, table: Any, columns: list[str]) -> Any:
 
 
 def read_students(course: Course) -> list[RegisteredStudent]:
+    """Return the rows of nbgrader's student table, sorted by id."""
     table = api.Student
     columns = table.id, table.first_name, table.last_name, table.email, table.lms_user_id
     with reading(course) as db:

@@ -26,6 +26,7 @@ class HandIn:
 
     @property
     def lms(self) -> Lms:
+        """The LMS that the work came from, or `Lms.PLAIN` if there is none."""
         return self.origin.lms if self.origin else Lms.PLAIN
 
     @property
@@ -34,6 +35,7 @@ class HandIn:
 
 
 def read_hand_ins(course: Course) -> list[HandIn]:
+    """Return who handed in each folder of submitted/, and when, for all assignments."""
     submitted, zone = course.path("submitted", "."), course.exchange_zone
     return [
         hand_in_of(AttemptStore(submitted, student, assignment), zone)
@@ -43,6 +45,7 @@ def read_hand_ins(course: Course) -> list[HandIn]:
 
 
 def hand_in_of(store: AttemptStore, zone: tzinfo | None) -> HandIn:
+    """Return who sent the attempt that counts, and when. `zone` is that of nbgrader's exchange."""
     labels = store.labels()
     counted = labels.get(store.current)
     origins = [label.origin for label in [counted, *labels.values()] if label]

@@ -29,18 +29,22 @@ TABLE = Table(
 
 
 class MarkedAnswer(NamedTuple):
+    """The answer that a mark is for: its hash, its maximum points, and the start of its text."""
+
     hash: str  # empty if the answer is not known
     maximum: float
     excerpt: str = ""
 
     @classmethod
     def of(cls, text: str, maximum: float, *, is_code: bool) -> "MarkedAnswer":
-        """Changes to white space that do not change the meaning make no new answer."""
+        """Hash an answer. White space that does not change the meaning makes no new answer."""
         lines = [line.rstrip() for line in text.splitlines() if line.strip()]
         return cls(digest(lines if is_code else text.split()), maximum, text[:EXCERPT])
 
 
 class EarlierMark(NamedTuple):
+    """A mark and comment that were set aside, with the answer that they were given for."""
+
     cell: str
     answer: MarkedAnswer
     score: float | None
@@ -62,6 +66,8 @@ class EarlierMark(NamedTuple):
 
 @dataclass
 class History:
+    """One submission's present answers, and the marks that were given for earlier ones."""
+
     submission: str = ""  # the hash of what the Formgrader shows
     answers: dict[str, MarkedAnswer] = field(default_factory=dict)  # in it, by grade id
     earlier: list[EarlierMark] = field(default_factory=list)  # the oldest first
@@ -72,6 +78,7 @@ class History:
 def answers_in(
     notebook: NotebookNode, master: Master, modules: Mapping[str, str] = {}
 ) -> dict[str, MarkedAnswer]:
+    """Return the answer in each graded cell of a rebuilt notebook, by grade id."""
     texts = answer_texts(notebook, master, modules)
     return {
         name: MarkedAnswer.of(texts[name], points_of(cell), is_code=cell.cell_type == "code")
@@ -81,6 +88,7 @@ def answers_in(
 
 
 def create_table(db: Session) -> None:
+    """Add the history table to the gradebook, unless it is there."""
     TABLE.create(db.get_bind(), checkfirst=True)
 
 

@@ -17,6 +17,8 @@ FORMAT = 3  # format 2 lacks `carried_past`, and format 1 also `used_secret` and
 
 
 class Status(StrEnum):
+    """The state of a submission or of a person's result, in the words that tables show."""
+
     GRADED = "graded"
     FLAGGED = "graded with flags"
     TO_MARK = "needs marking"
@@ -34,6 +36,8 @@ class Status(StrEnum):
 
 @dataclass(frozen=True)
 class GradingRecord:
+    """The content of one grading.json."""
+
     status: Status
     reason: str = ""  # why there is no grade
     fingerprint: Fingerprint = field(default=Fingerprint("", "", ""))
@@ -56,6 +60,7 @@ class GradingRecord:
 
 
 def write_record(folder: Path, record: GradingRecord) -> None:
+    """Write grading.json into a submission's folder in autograded/."""
     content = {"format": FORMAT, **asdict(record), "fingerprint": record.fingerprint._asdict()}
     write_atomically(folder / RECORD_FILE, json.dumps(content, indent=1).encode())
 

@@ -8,6 +8,7 @@ from tokengrader.stores.records import read_record
 
 
 def require_stores(course: Course, assignment: str) -> None:
+    """Raise if the course secret is lost, or the gradebook lacks grades that were given."""
     require_secret(course, assignment)
     if course.has_graded_work(assignment):
         with reading(course) as db:
@@ -16,6 +17,7 @@ def require_stores(course: Course, assignment: str) -> None:
 
 
 def require_secret(course: Course, assignment: str) -> None:
+    """Raise if the course had a secret, and it is now missing."""
     if course_secret(course.root):
         return
     # `init` writes a secret and this list. A clone of the repository has the list, but no secret.

@@ -14,7 +14,10 @@ MOST_CHANGES, MOST_ADDITIONS, MOST_REPEATS = 5000, 1500, 300
 
 
 def all_edits(roots: list[ast.stmt], kinds: Kinds, crashed: bool, looped: bool) -> list[Edit]:
-    """`roots` are functions and assignments. The flags say how the unedited code fails."""
+    """Return every edit to try on a student's code.
+
+    `roots` are functions and assignments. The flags say how the unedited code fails.
+    """
     nodes = [node for root in roots for node in _editable(root)]
     values = [node for node in nodes if isinstance(node, ast.expr) and kinds.is_value(node)]
     lines = [node for node in nodes if isinstance(node, ast.stmt) and node not in roots]

@@ -24,7 +24,10 @@ Definitions = dict[ast.stmt, CodeType]
 
 
 class Compiler:
-    """`files` gives each definition's file. `watcher` makes the copy that reports its values."""
+    """Compiles a student's definitions, as they are or with edits.
+
+    `files` gives each definition's file. `watcher` makes the copy that reports its values.
+    """
 
     def __init__(self, files: dict[ast.stmt, str], watcher: Rewriter) -> None:
         self._files, self._watcher = files, watcher
@@ -34,9 +37,11 @@ class Compiler:
 
     @cached_property
     def watched(self) -> Definitions:
+        """The unedited code, compiled so that it reports the values that it handles."""
         return {root: self._compile(self._watcher, root, {}) for root in self._files}
 
     def set_edits(self, edits: list[Edit]) -> None:
+        """Set the edits that a version's numbers refer to."""
         self._edits = edits
         self._batches = _batches(edits)
         self._compiled: dict[tuple[int, ...], Definitions | None] = {}

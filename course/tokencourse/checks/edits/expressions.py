@@ -50,6 +50,7 @@ CONDITIONS = [
 
 
 def filled(templates: str, text: str) -> list[str]:
+    """Split `templates` at semicolons, and put `text` in place of each X."""
     return [template.strip().replace("X", text) for template in templates.split(";")]
 
 
@@ -61,6 +62,7 @@ def conditions(node: ast.AST, kinds: Kinds) -> Iterator[str]:
 
 
 def other_variables(node: ast.expr, kinds: Kinds) -> Iterator[Replacement]:
+    """Yield the variables and constants of a like kind that could stand in place of `node`."""
     kind = kinds.of(node)
     if isinstance(node, ast.Name) and kind != {"other"}:
         alike = kind | (COLLECTIONS if kind & COLLECTIONS else set())
@@ -148,6 +150,7 @@ def _is_condition(node: ast.AST, kinds: Kinds) -> bool:
 
 
 def relations(node: ast.AST, kinds: Kinds) -> Iterator[str]:
+    """Yield tests that relate two variables, such as `item in table` or `i < len(items)`."""
     for whole in kinds.variables(node, {"dict", "set", "list"}):
         for item in kinds.variables(node, {"str", "bytes", "int", "tuple"}):
             yield from (f"{item} in {whole}", f"{item} not in {whole}")

@@ -23,12 +23,16 @@ _SCOPES = (ast.FunctionDef, ast.Lambda, ast.ListComp, ast.SetComp, ast.DictComp,
 
 
 def kind_of(value: object) -> str:
+    """Return a word for the value's type, such as "int" or "dict", or else "other"."""
     kinds = (kind for classes, kind in _CLASSES if isinstance(value, classes))
     return next(kinds, _LIBRARIES.get(type(value).__name__, "other"))
 
 
 class Kinds:
-    """`rewriter` makes a copy of the code that reports to `see` as it runs."""
+    """The kinds of value that each expression took while the unedited code ran.
+
+    `rewriter` makes a copy of the code that reports to `see` as it runs.
+    """
 
     def __init__(self, roots: list[ast.stmt], constants: dict[str, Any]) -> None:
         self.rewriter = Rewriter(roots, self._watched)
@@ -43,6 +47,7 @@ class Kinds:
             self._kinds[name].add(kind_of(value))
 
     def see(self, number: int, value: Any) -> Any:
+        """Note the kind of value that the expression with this number took, and return it."""
         if type(value) is dict and isinstance(name := self._nodes[number], ast.Name):
             self._note_keys(name.id, value)
         if (number, type(value)) in self._seen:
@@ -86,6 +91,7 @@ class Kinds:
         return list(dict.fromkeys(found))[:10]
 
     def constants(self, kinds: set[str]) -> list[str]:
+        """Return the names of the notebook's constants that are of one of `kinds`."""
         return [name for name in self._constants if self._kinds[name] & kinds]
 
     def _bound_in(self, scope: ast.AST) -> list[str]:

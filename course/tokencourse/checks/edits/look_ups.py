@@ -10,6 +10,7 @@ MOST_KEYS = 6
 
 
 def look_ups(node: ast.expr, kinds: Kinds) -> Iterator[str]:
+    """Yield code that looks a value up, where `node` fixes it or works it out in another way."""
     match node:
         case ast.Constant(int() | float()) if kinds.of(node) != {"bool"}:
             yield from _for_number(node, kinds)

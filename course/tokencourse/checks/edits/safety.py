@@ -34,6 +34,7 @@ def needs_checks(source: str) -> bool:
 
 
 def reaches_outside(tree: ast.AST) -> bool:
+    """Tell whether the code uses a name in `REACH_OUTSIDE`, and so is not safe to edit and run."""
     for node in ast.walk(tree):
         names = [getattr(node, field, None) for field in ("id", "attr", "module")]
         if isinstance(node, ast.keyword | ast.alias):

@@ -14,6 +14,7 @@ EMPTY_ANSWERS = ["[]", "{}", "''", "0", "[], []"]
 
 
 def blocks(node: ast.AST) -> Iterator[list[ast.stmt]]:
+    """Yield each list of statements directly inside `node`, such as its body and its `else`."""
     for field in ("body", "orelse", "finalbody"):
         if isinstance(block := getattr(node, field, None), list) and block:
             yield block

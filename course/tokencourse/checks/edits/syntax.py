@@ -30,6 +30,8 @@ class Rank(IntEnum):
 
 
 class Edit(NamedTuple):
+    """One small change to try: how likely it is, where it is, and the nodes that it replaces."""
+
     rank: Rank
     place: Any  # the place that the student is sent to
     changes: Changes
@@ -88,9 +90,11 @@ class Rewriter:
             yield node
 
     def root(self, node: ast.AST) -> Any:
+        """Return the top-level statement that holds `node`."""
         return [node, *self.ancestors(node)][-1]
 
     def apply(self, root: ast.stmt, changes: Changes) -> list[ast.stmt]:
+        """Return a copy of `root` with these changes, as a list of statements."""
         above = {ancestor for node in changes for ancestor in self.ancestors(node)}
         statements: list[ast.stmt] = self._copy([root], changes, above)
         return statements
@@ -127,6 +131,7 @@ def located(node: Any, line: int = 1) -> Any:
 
 
 def call_of(name: str, *arguments: Any, keywords: Any = ()) -> Any:
+    """Return the tree of a call of `name`. An argument that is not a tree becomes a constant."""
     at = next(a.lineno for a in arguments if isinstance(a, ast.expr))
     values: Any = [a if isinstance(a, ast.AST) else located(ast.Constant(a), at) for a in arguments]
     return located(ast.Call(located(ast.Name(name, ast.Load()), at), values, list(keywords)), at)

@@ -28,6 +28,7 @@ class Named(NamedTuple):
 
     @property
     def upload(self) -> "Upload":
+        """The file as the student uploaded it, without the LMS's part of its path."""
         name, folders = self.item.parts[-1], self.item.parts[self.depth + 1 : -1]
         if self.depth == len(self.item.parts) - 1:
             name = self.match["file"] or name
@@ -35,6 +36,8 @@ class Named(NamedTuple):
 
 
 class Upload(NamedTuple):
+    """One file that a student handed in."""
+
     name: str  # the student's own name for the file
     item: DownloadItem
     date: str
@@ -43,6 +46,8 @@ class Upload(NamedTuple):
 
 @dataclass(frozen=True)
 class Attempt:
+    """The files that one student or group handed in at one time."""
+
     origin: Origin
     uploads: list[Upload]
     notes: tuple[DownloadItem, ...] = ()  # a receipt or a timestamp: about the work, not part of it
@@ -51,6 +56,7 @@ class Attempt:
     def of(
         cls, origin: Origin, uploads: list[Upload], notes: Iterable[DownloadItem] = ()
     ) -> "Attempt":
+        """Return an attempt whose origin has the date of its newest file."""
         modified = max((upload.date for upload in uploads if upload.item.file), default="")
         return cls(replace(origin, modified=modified), uploads, tuple(notes))
 

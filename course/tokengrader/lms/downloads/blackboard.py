@@ -17,6 +17,7 @@ PATTERN = re.compile(
 
 
 def read(files: list[Named], expected: Expected) -> Iterator[Attempt]:
+    """Yield each attempt of each user: a download can hold several."""
     people = dict(filter(None, map(_receipt, files)))
     title = _title({file.match["head"] for file in files}, people)
     by_attempt = defaultdict(list)

@@ -19,6 +19,7 @@ PATTERN = re.compile(
 
 
 def read(files: list[Named], expected: Expected) -> Iterator[Attempt]:
+    """Yield an attempt for each user and time of submission."""
     by_user: dict[str, dict[datetime, list[Named]]] = defaultdict(lambda: defaultdict(list))
     for file in files:
         by_user[file.match["user"]][_local_time(file.match)].append(file)

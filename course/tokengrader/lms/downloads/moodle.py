@@ -17,6 +17,7 @@ PATTERN = re.compile(
 
 
 def read(files: list[Named], _: Expected) -> Iterator[Attempt]:
+    """Yield one attempt for each participant or group. Only uploaded files count as work."""
     by_participant = defaultdict(list)
     for file in files:
         by_participant[file.match["number"] or file.match["name"]].append(file)

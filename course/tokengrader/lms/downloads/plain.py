@@ -13,6 +13,7 @@ from tokengrader.times import in_utc, parse_time
 
 
 def read(items: list[DownloadItem], expected: Expected) -> Iterator[Attempt]:
+    """Yield one attempt for each student, with the time from its timestamp.txt if it has one."""
     wrapper = _wrapper([item for item in items if item.is_notebook and item.file], expected)
     depth, by_name = len(wrapper), defaultdict(list)
     for item in items:

@@ -25,6 +25,8 @@ WHY_UNCLAIMED = {
 
 
 class Download(NamedTuple):
+    """A download's attempts, the files that belong to none, and a count of system files."""
+
     lms: Lms
     attempts: list[Attempt]
     left_out: list[tuple[str, str]]  # a path, and the reason
@@ -34,6 +36,7 @@ class Download(NamedTuple):
 def read_download(
     items: list[DownloadItem], expected: Expected, lms: Lms | None = None
 ) -> Download:
+    """Sort a download's files into attempts. Without `lms`, the file names decide the format."""
     useful = [item for item in items if item.problem not in (CLUTTER, ESCAPES)]
     lms = lms or _recognise(useful)
     if lms is Lms.PLAIN:

@@ -23,6 +23,8 @@ from tokencourse.errors import CourseError
 
 
 class Size(NamedTuple):
+    """An amount of content, or a limit on it."""
+
     megabytes: float
     files: int
 
@@ -44,6 +46,8 @@ _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, ValueError, NotImplementedE
 
 @dataclass(frozen=True)
 class DownloadItem:
+    """One file of a download: where its content is on disk, or why it cannot be used."""
+
     parts: tuple[str, ...]  # its path, in which a zip counts as a folder
     dates: tuple[str, ...]  # for each part, the file's date in the archive that holds that part
     file: Path | None = None
@@ -73,6 +77,7 @@ class _Refused(Exception):
 
 
 def unpack(source: Path, scratch: Path) -> list[DownloadItem]:
+    """Return every file of a zip or a folder. What is zipped is unpacked into `scratch`."""
     if not (source.is_dir() or source.is_file()):
         raise CourseError(
             f"There is no file or folder {source}. Give the path of the LMS's zip, or of a folder "

@@ -40,6 +40,10 @@ GROUP_SET = SheetKind(
 
 
 def layout(sheet: Sheet, assignment: str, others: list[str], title: str | None) -> Layout:
+    """Find the students, the assignment's column and its maximum in a gradebook export.
+
+    `title` names the column. Without it, the column must fit `assignment` and none of `others`.
+    """
     matches = map(ASSIGNMENT_TITLE.fullmatch, sheet.header)
     titles = {at: match for at, match in enumerate(matches) if match}
     found = _titled(titles, title) if title else _likely(titles, assignment, others)
@@ -52,6 +56,7 @@ def layout(sheet: Sheet, assignment: str, others: list[str], title: str | None) 
 
 
 def group_set(sheet: Sheet) -> ClassList:
+    """Return the people in a group set's CSV, each with their group."""
     members, groups = [], dict[str, str]()
     for row in sheet.body:
         user, group = _user_id(sheet, row, "canvas_user_id"), sheet.cell(row, "group_name")

@@ -41,6 +41,8 @@ class ClassList(NamedTuple):
 
 
 class Layout(NamedTuple):
+    """An LMS's file of grades: its people, the column to fill, and that column's maximum."""
+
     people: ClassList
     column: int
     maximum: float | None
@@ -49,6 +51,7 @@ class Layout(NamedTuple):
 
 
 def read_maximum(sheet: Sheet, row: SheetRow, column: int) -> float:
+    """Return the maximum grade in this cell. Raise unless it is a positive number."""
     maximum = parse_number(row[column])
     if not maximum or maximum < 0:
         raise CourseError(
@@ -59,6 +62,7 @@ def read_maximum(sheet: Sheet, row: SheetRow, column: int) -> float:
 
 
 def choose_column(sheet: Sheet, found: list[int], possible: list[int]) -> int:
+    """Return the only column in `found`. If there is none or several, raise with the choices."""
     if len(found) == 1:
         return found[0]
     titles = ", ".join(repr(sheet.header[column]) for column in found or possible)

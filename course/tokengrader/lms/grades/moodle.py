@@ -35,6 +35,7 @@ def _grade_columns(header: list[str]) -> list[int]:
 
 
 def kind(title: str | None = None) -> SheetKind:
+    """Return how to recognise a grading worksheet. `title` names its column of grades."""
     return SheetKind(
         "a Moodle grading worksheet: no row has titles like Grade and `Last modified (grade)`. Use "
         "`Download grading worksheet` in the assignment, or add `--column TITLE` for the grades.",
@@ -44,6 +45,7 @@ def kind(title: str | None = None) -> SheetKind:
 
 
 def layout(sheet: Sheet, title: str | None = None) -> Layout:
+    """Find the participants, the column of grades and the maximum in a grading worksheet."""
     found = _titled(sheet.header, title) if title else _grade_columns(sheet.header)
     column = choose_column(sheet, found, sheet.header_row.filled)
     people = _participants(sheet, column)

@@ -12,6 +12,7 @@ LONGEST_MATCH = Exercise("longest_match", pieces.longest_match)
 
 
 def numbered(text: str) -> dict[str, int]:
+    """Return a vocabulary of the pieces in `text`, which has spaces between them."""
     return {piece: id_ for id_, piece in enumerate(text.split())}
 
 

@@ -40,7 +40,10 @@ def learned_pieces(processor: SentencePieceProcessor) -> list[str]:
 
 
 def encoding_from_merges(merges: Iterable[Pair[str]]) -> tiktoken.Encoding:
-    """For ASCII text and trained merges. A word starts at each space, which stands for `▁`."""
+    """Return a tiktoken encoding of trained merges, for ASCII text only.
+
+    A word starts at each space, which stands for `▁`.
+    """
     learned = ("".join(pair).replace(WORD_START, " ").encode() for pair in merges)
     pieces = dict.fromkeys([*(bytes([byte]) for byte in range(256)), *learned])
     ranks = {piece: rank for rank, piece in enumerate(pieces)}

@@ -17,6 +17,7 @@ def build_vocabulary(words: Iterable[Word[str]], merges: Iterable[Pair[str]]) ->
 
 
 def decode(ids: Iterable[int], vocabulary: Mapping[str, int]) -> str:
+    """Return the text of these ids, with each word marker as a space, except at the start."""
     pieces = {id_: piece for piece, id_ in vocabulary.items()}
     try:
         joined = "".join([pieces[id_] for id_ in ids])

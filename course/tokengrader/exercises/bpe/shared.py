@@ -13,6 +13,7 @@ PASSAGE, MERGES = 4000, 80
 
 
 def corpus(**frequencies: int) -> dict[Word, int]:
+    """Return words as tuples of characters, with their frequencies, as in `corpus(low=5)`."""
     return {tuple(word): frequency for word, frequency in frequencies.items()}
 
 
@@ -30,12 +31,13 @@ def random_corpus(random: Random, symbols: list[str] | str) -> dict[Word, int]:
 
 
 def trained(random: Random) -> tuple[str, list[Pair]]:
+    """Return a random English passage, and the merges that BPE learns from it."""
     text = english_passage(random, PASSAGE)
     return text, bpe.train_bpe(bpe.split_words(text), MERGES)
 
 
 def held_out_for(text: str, random: Random, size: int) -> str:
-    """Other text, without the words that `text` has no characters for."""
+    """Return a held-out passage, without the words that have a character which `text` lacks."""
     known = set(text)
     words = english_passage(random, size, held_out=True).split()
     return " ".join(word for word in words if known.issuperset(word))

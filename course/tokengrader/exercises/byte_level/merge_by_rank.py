@@ -25,6 +25,7 @@ def short_pre_tokens(random: Random) -> Inputs:
 
 
 def shuffled(random: Random, ranks: Mapping[bytes, int]) -> dict[bytes, int]:
+    """Return the same ranks in another order, so that an answer cannot rely on the dict's."""
     return dict(random.sample(list(ranks.items()), len(ranks)))
 
 

@@ -10,12 +10,16 @@ PATTERNS = {"gpt2": GPT2_PATTERN, "cl100k_base": CL100K_PATTERN}
 
 
 def ranks_of(encoding: tiktoken.Encoding) -> Mapping[bytes, int]:
-    """tiktoken's README extends an encoding through this attribute; it has no public twin."""
+    """Return an encoding's ranks. The attribute is private, but tiktoken's README uses it too."""
     return encoding._mergeable_ranks
 
 
 def encoding_from_ranks(ranks: Mapping[bytes, int], pattern: str) -> tiktoken.Encoding:
-    """Refuses what would make tiktoken panic, which writes to stderr and is no `Exception`."""
+    """Return a tiktoken encoding of these ranks.
+
+    Raise ValueError where tiktoken would panic. A panic writes to stderr, and is not an
+    `Exception`.
+    """
     if not all(byte in ranks for byte in BYTES):
         raise ValueError("tiktoken needs a rank for each of the 256 bytes")
     if len(set(ranks.values())) < len(ranks):

@@ -194,6 +194,7 @@ BYTES = [bytes([value]) for value in ALL_BYTES]
 
 
 def pre_split(text: str, pattern: str) -> list[bytes]:
+    """Return the pattern's matches as UTF-8. Raise ValueError if they skip any of the text."""
     matches = _matches(text, pattern)
     if "".join(matches) != _encodable(text):
         raise ValueError("the pattern skips part of the text")
@@ -201,6 +202,7 @@ def pre_split(text: str, pattern: str) -> list[bytes]:
 
 
 def train_bytes(pre_tokens: Mapping[bytes, int], num_merges: int) -> list[Pair[bytes]]:
+    """Learn BPE merges from pre-tokens with their counts, starting from single bytes."""
     words = {tuple([BYTES[value] for value in word]): n for word, n in pre_tokens.items()}
     return train_bpe(words, num_merges)
 
@@ -219,6 +221,7 @@ def encode(text: str, pattern: str, ranks: Ranks) -> list[int]:
 
 
 def decode(ids: Iterable[int], ranks: Ranks) -> str:
+    """Return the text of these ids. Bytes that are not valid UTF-8 become U+FFFD."""
     return b"".join(pieces_of(ids, ranks)).decode(errors="replace")
 
 
@@ -229,6 +232,7 @@ def decode_stream(ids: Iterable[int], ranks: Ranks) -> list[str]:
 
 
 def pieces_of(ids: Iterable[int], ranks: Ranks) -> list[bytes]:
+    """Return the bytes of each id. Raise ValueError for an unknown one."""
     pieces = {rank: piece for piece, rank in ranks.items()}
     try:
         return [pieces[id_] for id_ in ids]

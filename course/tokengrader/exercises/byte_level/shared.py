@@ -46,22 +46,24 @@ _FRAGMENTS = [*"aZ09.'é字ж😉\n\t", " ", "  ", "'s", "'T", " the", "ing", "1
 
 
 def passage(random: Random, language: str, size: int) -> str:
+    """Return `size` characters from a random place in the Declaration in this language."""
     text = "\n".join(translation(language).articles)
     start = random.randrange(len(text) - size)
     return text[start : start + size]
 
 
 def passages(random: Random, size: int) -> Iterator[str]:
-    """`size` characters in each language."""
+    """Yield a passage of `size` characters in each language."""
     return (passage(random, language, size) for language in LANGUAGES)
 
 
 def jumble(random: Random) -> str:
-    """Every kind of character next to every other."""
+    """Return a random text that puts many kinds of character next to each other."""
     return "".join(random.choices(_FRAGMENTS, k=25))
 
 
 def count_pre_tokens(text: str) -> dict[bytes, int]:
+    """Count the pre-tokens of a text under cl100k_base's pattern."""
     return dict(Counter(pre_split(text, CL100K_PATTERN)))
 
 
@@ -72,19 +74,23 @@ def numbered(pieces: str, start: int = 1) -> dict[bytes, int]:
 
 
 def ids_and_ranks(name: str, ids: list[int]) -> tuple[list[int], dict[bytes, int]]:
+    """Return the ids, and just the part of the named encoding's ranks that they use."""
     return ids, dict(sorted(zip(published(name).decode_tokens_bytes(ids), ids, strict=True)))
 
 
 def encoded(*texts: str) -> Iterator[tuple[str, list[int]]]:
+    """Yield an encoding's name and its ids, for each text under each published encoding."""
     return ((name, published(name).encode_ordinary(text)) for text in texts for name in PATTERNS)
 
 
 def damaged(random: Random) -> Iterator[tuple[str, list[int]]]:
+    """Yield real ids, shuffled and with half left out, so that their bytes may be broken UTF-8."""
     for name, ids in encoded(*islice(passages(random, 20), 8, None)):
         yield name, random.sample(ids, len(ids) // 2)
 
 
 def corpus(**frequencies: int) -> dict[bytes, int]:
+    """Return words as bytes, with their frequencies, as in `corpus(low=5)`."""
     return {word.encode(): frequency for word, frequency in frequencies.items()}
 
 
@@ -94,6 +100,7 @@ def random_corpus(random: Random, letters: str) -> dict[bytes, int]:
 
 
 def small_corpora(random: Random) -> Inputs:
+    """Yield a trainer's arguments that are small enough to follow by hand."""
     yield corpus(ab=2), 0
     yield corpus(ab=2), 1
     yield corpus(ab=5, cd=1, cde=1), 2
@@ -103,6 +110,7 @@ def small_corpora(random: Random) -> Inputs:
 
 
 def ties_and_runs(random: Random) -> Inputs:
+    """Yield a trainer's arguments with tied counts, runs of one byte, or too few pairs."""
     yield from [({}, 3), (corpus(a=4), 1), (corpus(ab=1), 3), (corpus(zy=1, ba=1), 2)]
     yield from [(corpus(aaa=1), 4), (corpus(aaaaa=2, ab=7), 9), (corpus(ababab=1), 9)]
     yield corpus(abc=2, ab=1, yz=2), 3
@@ -127,18 +135,21 @@ def _same_ids(text: str, num_merges: int) -> Case:
 
 
 def merges_in_tiktoken(random: Random) -> Inputs:
+    """Yield cases on real text, in English and in other scripts, that tiktoken checks."""
     yield _same_ids(english_passage(random, 3000), 80)
     for languages in (("rus", "hin"), ("vie", "jpn")):
         yield _same_ids("\n".join(passage(random, language, 300) for language in languages), 60)
 
 
 def symbols_of(pre_token: bytes) -> Word:
+    """Split a pre-token into single bytes."""
     return tuple([BYTES[value] for value in pre_token])
 
 
 def recounting(
     pre_tokens: dict[bytes, int], num_merges: int, choose: Callable[[dict[Pair, int]], Pair]
 ) -> list[Pair]:
+    """Train BPE by counting all pairs again before each merge. `choose` picks the pair."""
     words = {symbols_of(pre_token): n for pre_token, n in pre_tokens.items()}
     merges: list[Pair] = []
     while len(merges) < num_merges and (counts := count_pairs(words)):
@@ -148,5 +159,6 @@ def recounting(
 
 
 def first_wrong_merge(case: Case, answer: Any) -> list[str]:
+    """Return the working at the first merge where a trainer's answer differs."""
     words = {symbols_of(pre_token): n for pre_token, n in case.args[0].items()}
     return bpe_working(words, answer, case.returns)

@@ -34,11 +34,13 @@ def blocks_of(message: Message) -> list[list[Part]]:
 
 
 def turn(role: str, blocks: list[list[Part]]) -> list[Part]:
+    """Return the parts of one turn: its markers, its role, and each block on a new line."""
     lines = [part for block in blocks for part in ["\n", *block]]
     return [IM_START, role, *(lines or ["\n"]), IM_END, "\n"]
 
 
 def join_texts(parts: list[Part]) -> list[Part]:
+    """Join neighbouring strings into one. Special ids stay apart."""
     joined: list[Part] = []
     for is_text, run in groupby(parts, key=lambda part: isinstance(part, str)):
         neighbours = list(run)
@@ -47,6 +49,7 @@ def join_texts(parts: list[Part]) -> list[Part]:
 
 
 def chat_parts(messages: list[Message], add_generation_prompt: bool) -> list[Part]:
+    """Return a chat as text and special ids. A tool's message goes into a user turn."""
     parts: list[Part] = []
     for message in messages:
         role = "user" if message["role"] == "tool" else message["role"]
@@ -57,11 +60,13 @@ def chat_parts(messages: list[Message], add_generation_prompt: bool) -> list[Par
 
 
 def turns_of(ids: Ids) -> list[Ids]:
+    """Split ids into turns, each of which begins with `IM_START`."""
     starts = [at for at, id_ in enumerate(ids) if id_ == IM_START]
     return [ids[start:end] for start, end in pairwise([*starts, len(ids)])]
 
 
 def loss_mask(ids: Ids) -> Ids:
+    """Return 1 for each id of an assistant's turn after its header, and 0 for the others."""
     mask = []
     for ids_of_turn in turns_of(ids):
         unscored = len(ids_of_turn)
@@ -72,6 +77,10 @@ def loss_mask(ids: Ids) -> Ids:
 
 
 def truncate_chat(roles: list[str], lengths: list[int], limit: int) -> list[int]:
+    """Return the indexes of the messages to keep within `limit` tokens.
+
+    These are any system message, and the longest ending that begins with a user's message.
+    """
     system = [0] if roles[0] == "system" else []
     for start, role in enumerate(roles):
         kept = [*system, *range(start, len(roles))]
@@ -95,6 +104,7 @@ def stretches(written: list[bytes], encoded: list[bytes]) -> list[Drift]:
 
 
 def find_drift(written: list[bytes], encoded: list[bytes]) -> list[Drift]:
+    """Return each stretch in which two segmentations of one text differ, with its place."""
     if b"".join(written) != b"".join(encoded):
         raise ValueError("the pieces spell different texts")
     return [
@@ -103,10 +113,15 @@ def find_drift(written: list[bytes], encoded: list[bytes]) -> list[Drift]:
 
 
 def without_padding(reply: Ids) -> Ids:
+    """Return a reply up to its first `IM_END`, which is included."""
     return reply[: reply.index(IM_END) + 1] if IM_END in reply else reply
 
 
 def append_turn(ids: Ids, mask: Ids, reply: Ids, message: Ids) -> tuple[Ids, Ids]:
+    """Add a model's reply and the next message to a chat's ids and mask.
+
+    Only the ids that the model wrote are scored.
+    """
     written = without_padding(reply)
     added = [NEWLINE, IM_START, *message, IM_END, NEWLINE, *GENERATION_PROMPT]
     if IM_END not in written:
@@ -115,6 +130,7 @@ def append_turn(ids: Ids, mask: Ids, reply: Ids, message: Ids) -> tuple[Ids, Ids
 
 
 def first_stop(text: str, stops: list[str]) -> int | None:
+    """Return the index at which the earliest stop string begins, or None."""
     return min((text.index(stop) for stop in stops if stop in text), default=None)
 
 
@@ -124,6 +140,10 @@ def held_lengths(text: str, stops: list[str]) -> list[int]:
 
 
 def stream_until(pieces: list[str], stops: list[str]) -> list[str]:
+    """Return the text to send after each piece, up to the first stop string.
+
+    Text that may be the start of a stop string is held back.
+    """
     chunks, sent = [], 0
     for count, text in enumerate(accumulate(pieces), start=1):
         stop = first_stop(text, stops)
@@ -137,6 +157,7 @@ def stream_until(pieces: list[str], stops: list[str]) -> list[str]:
 
 
 def lost_characters(round_trips: list[tuple[str, str]]) -> dict[str, int]:
+    """Count the characters, in NFD, that are missing after each (text, decoded) round trip."""
     lost: Counter[str] = Counter()
     for text, decoded in round_trips:
         before, after = unicodedata.normalize("NFD", text), unicodedata.normalize("NFD", decoded)
@@ -146,12 +167,14 @@ def lost_characters(round_trips: list[tuple[str, str]]) -> dict[str, int]:
 
 
 def contains(ids: Ids, run: Ids) -> bool:
+    """Tell whether `run` occurs in `ids` without a gap."""
     return any(ids[at : at + len(run)] == run for at in range(len(ids)))
 
 
 def forged_markers(
     markers: dict[str, Ids], probes: dict[str, Ids], unknown_id: int | None
 ) -> dict[str, list[str]]:
+    """Return, for each marker that typed text can forge, the probe texts that do so."""
     forged: dict[str, list[str]] = {}
     for text in sorted(probes):
         for name, run in markers.items():

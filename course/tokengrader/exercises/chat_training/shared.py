@@ -10,6 +10,7 @@ LANGUAGES = ("eng", "fra", "rus", "hin", "jpn", "vie", "yor")
 
 
 def phrase(random: Random) -> str:
+    """Return two or three random words."""
     return " ".join(random.sample(WORDS, random.randint(2, 3)))
 
 
@@ -20,11 +21,12 @@ def passage(random: Random, language: str = "", longest: int = 120) -> str:
 
 
 def some_ids(random: Random, shortest: int = 1, longest: int = 4) -> Ids:
-    """Ordinary ids, none of them a role's or a newline's."""
+    """Return random ordinary ids, none of them a role's or a newline's."""
     return random.sample(range(200, 800), random.randint(shortest, longest))
 
 
 def some_call(random: Random) -> Message:
+    """Return a random tool call."""
     arguments = {"place": random.choice(WORDS), "days": random.randint(1, 99)}
     return {"name": random.choice(["weather", "find"]), "arguments": arguments}
 

@@ -26,6 +26,7 @@ ANALOGY = Exercise("analogy", analogy)
 
 
 def has_clear_answer(table: Array, a: int, b: int, c: int) -> bool:
+    """Tell whether the best row for this analogy wins by more than rounding could change."""
     target = analogy_target(table, a, b, c)
     return bool(target.any()) and is_clear(cosine_similarities(table, target), [a, b, c], 1)
 

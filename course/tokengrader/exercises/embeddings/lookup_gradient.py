@@ -23,11 +23,13 @@ LOOKUP_GRADIENT = Exercise("lookup_gradient", lookup_gradient, tolerance=ROUNDIN
 
 
 def gradient_case(ids: Array, upstream: Array, vocab_size: int) -> Case:
+    """Return a case whose expected gradient is measured by finite differences."""
     args = ids, upstream, vocab_size
     return Case(args, oracles.lookup_gradient(*args), oracle=NUDGING)
 
 
 def random_gradient(random: Random, ids: Array, vocab_size: int, width: int = 2) -> Case:
+    """Return a `gradient_case` for these ids, with a random upstream gradient."""
     upstream = random_table(random, prod(ids.shape), width).reshape(*ids.shape, width)
     return gradient_case(ids, upstream, vocab_size)
 

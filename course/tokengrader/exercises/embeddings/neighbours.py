@@ -20,6 +20,7 @@ NEIGHBOURS = Exercise("neighbours", reference.neighbours)
 
 
 def has_clear_neighbours(table: Array, token_id: int, k: int) -> bool:
+    """Tell whether the order of the `k` nearest rows is safe from rounding."""
     return is_clear(cosine_similarities(table, table[token_id]), [token_id], k)
 
 

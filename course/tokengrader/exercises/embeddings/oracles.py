@@ -15,6 +15,7 @@ def gpt2_ids(text: str) -> list[int]:
 
 
 def gpt2_rows(ids: Sequence[int]) -> Array:
+    """Return the rows of GPT-2's token table for these ids."""
     table = gpt2_tensor("wte.weight")
     return np.stack([table[token_id] for token_id in ids])
 
@@ -31,6 +32,7 @@ NUDGE = 1e-5
 
 
 def gradient(loss: Callable[[Array], float], at: Array) -> Array:
+    """Measure the gradient of `loss` at a point by central differences."""
     point, slopes = at.astype(float), np.zeros(at.shape)
     for place, value in np.ndenumerate(at.astype(float)):
         point[place] = value + NUDGE
@@ -42,7 +44,7 @@ def gradient(loss: Callable[[Array], float], at: Array) -> Array:
 
 
 def lookup_gradient(ids: Array, upstream: Array, vocab_size: int) -> Array:
-    """By way of a loss whose gradient for the looked-up vectors is `upstream`."""
+    """Measure the table's gradient, through a loss whose gradient for the vectors is `upstream`."""
     origin = np.zeros((vocab_size, upstream.shape[-1]))
     return gradient(lambda table: float((table[ids] * upstream).sum()), origin)
 
@@ -50,6 +52,7 @@ def lookup_gradient(ids: Array, upstream: Array, vocab_size: int) -> Array:
 def skipgram_step(
     inputs: Array, outputs: Array, centre: int, context: int, negatives: Sequence[int], rate: float
 ) -> tuple[Array, Array]:
+    """Return both tables after one step, with gradients measured by finite differences."""
     for_inputs = gradient(lambda x: skipgram_loss(x, outputs, centre, context, negatives), inputs)
     for_outputs = gradient(lambda x: skipgram_loss(inputs, x, centre, context, negatives), outputs)
     return inputs - rate * for_inputs, outputs - rate * for_outputs

@@ -31,11 +31,15 @@ FAMILIES = (
 
 
 def rows(*values: Sequence[float]) -> Array:
+    """Return a table of floats with these rows."""
     return np.array(values, dtype=float)
 
 
 def random_table(random: Random, size: int, width: int) -> Array:
-    """Quarters, so that feedback is easy to read, in rows of very different lengths."""
+    """Return a random table whose rows differ much in length.
+
+    Its numbers are quarters, so that feedback is easy to read.
+    """
     quarters = [number / 4 for number in range(-8, 9) if number]
     values = np.reshape(random.choices(quarters, k=size * width), (size, width))
     table: Array = values * np.reshape(random.choices([1, 2, 4], k=size), (size, 1))
@@ -55,11 +59,13 @@ def take(
 
 
 def is_clear(scores: Array, left_out: list[int], places: int) -> bool:
+    """Tell whether each of the first `places` scores leads the next by more than `MARGIN`."""
     leaders = scores[ranked(scores, left_out)[: places + 1]]
     return all(higher - lower > MARGIN for higher, lower in pairwise(leaders))
 
 
 def real_ids(random: Random, count: int) -> list[int]:
+    """Return GPT-2's ids for a random English passage, at most `count` of them."""
     return gpt2_ids(english_passage(random, 12 * count + 60))[:count]
 
 

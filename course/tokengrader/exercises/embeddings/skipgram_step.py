@@ -20,10 +20,12 @@ SKIPGRAM_STEP = Exercise("skipgram_step", skipgram_step, tolerance=ROUNDING)
 
 
 def step_case(*args: Any) -> Case:
+    """Return a case whose expected tables come from finite differences."""
     return Case(args, oracles.skipgram_step(*args), oracle=NUDGING)
 
 
 def random_step(random: Random, centre: int, context: int, negatives: Sequence[int]) -> Case:
+    """Return a `step_case` for these ids, with random tables and a random rate."""
     size = 1 + max(centre, context, *negatives)
     inputs, outputs = (random_table(random, size, 3) / 4 for _ in range(2))
     return step_case(inputs, outputs, centre, context, negatives, random.choice([0.2, 0.5, 0.8]))

@@ -22,7 +22,7 @@ def published_model(name: str) -> SentencePieceProcessor:
 
 @cache
 def encoder(name: str) -> Callable[[str], list[int]]:
-    """For a name in TIKTOKEN, or that of a sentencepiece model in the manifest."""
+    """Return the encode function of an encoding in TIKTOKEN, or of a sentencepiece model."""
     if name in TIKTOKEN:
         return published(name).encode_ordinary
     encode: Callable[[str], list[int]] = published_model(name).encode
@@ -30,7 +30,10 @@ def encoder(name: str) -> Callable[[str], list[int]]:
 
 
 def count_table(texts: Mapping[str, Sequence[str]], names: Sequence[str]) -> pd.DataFrame:
-    """Languages by tokenizers. Each passage is put into NFC and encoded by itself."""
+    """Count the tokens, with a row for each language and a column for each tokenizer.
+
+    Each passage is put into NFC and encoded by itself.
+    """
     rows = [
         [
             sum(len(encoder(name)(unicodedata.normalize("NFC", passage))) for passage in passages)

@@ -23,7 +23,7 @@ LANGUAGES = [
 
 @cache
 def articles(language: str) -> tuple[str, ...]:
-    """As shipped, so not always NFC."""
+    """Return the Declaration's articles as they are published, and so not always in NFC."""
     return translation(language).articles
 
 
@@ -35,7 +35,7 @@ def sample(random: Random, size: int, languages: list[str] = LANGUAGES) -> Texts
 
 
 def split(random: Random, languages: list[str]) -> tuple[Texts, Texts]:
-    """Lines to train on, and five other articles to hold out. All are NFC."""
+    """Return each language's lines to train on, and five other articles to hold out, in NFC."""
     pools, held_out = {}, {}
     for language, passages in sample(random, ARTICLES, languages).items():
         clean = [unicodedata.normalize("NFC", passage) for passage in passages]
@@ -45,13 +45,15 @@ def split(random: Random, languages: list[str]) -> tuple[Texts, Texts]:
 
 
 def ids_of(passages: list[str], name: str) -> list[list[int]]:
+    """Return the ids of each passage under the named tokenizer."""
     return [encoder(name)(passage) for passage in passages]
 
 
 def table(columns: Sequence[str], **rows: Sequence[float]) -> pd.DataFrame:
+    """Return a DataFrame with a row for each keyword."""
     return pd.DataFrame(list(rows.values()), index=list(rows), columns=list(columns))
 
 
 def random_counts(random: Random, languages: list[str], columns: str) -> pd.DataFrame:
-    """No two counts in a row are equal."""
+    """Return a table of random token counts, in which no two of a row are equal."""
     return table(columns, **{x: random.sample(range(5, 400), len(columns)) for x in languages})

@@ -43,6 +43,8 @@ ONE_OF_MANY = "one of the many right answers"
 
 @dataclass(frozen=True)
 class Draw:
+    """One choice of languages, with their articles split into training and held-out text."""
+
     training: Texts
     held_out: Texts
     english_tokens: int  # of the held-out articles, under GPT-2

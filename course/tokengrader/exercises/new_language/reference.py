@@ -24,11 +24,13 @@ _GAP = 256  # the number that stands between two pre-tokens
 
 
 def unreachable_pieces(ranks: Ranks) -> list[bytes]:
+    """Return the pieces that merging their own bytes does not make, in rank order."""
     by_rank = sorted(ranks, key=ranks.__getitem__)
     return [piece for piece in by_rank if len(merge_by_rank(piece, ranks)) > 1]
 
 
 def undertrained_scores(table: Table, unused: list[int]) -> Table:
+    """Return each row's cosine distance from the mean unused row, after centring the table."""
     if not unused:
         raise ValueError("there is no unused row to compare with")
     rows = table - table.mean(axis=0)
@@ -49,6 +51,7 @@ def joined_pieces(words: Words) -> Iterator[bytes]:
 
 
 def continue_bpe(ranks: Ranks, words: Words, num_new: int) -> Ranks:
+    """Return the ranks with up to `num_new` more pieces, learned from `words`."""
     extended, first = dict(ranks), max(ranks.values()) + 1
     unseen = (piece for piece in joined_pieces(words) if piece not in extended)
     for rank, piece in enumerate(islice(unseen, num_new), first):
@@ -57,6 +60,10 @@ def continue_bpe(ranks: Ranks, words: Words, num_new: int) -> Ranks:
 
 
 def prune_leaves(merges: list[Pair], counts: dict[bytes, int], num_removed: int) -> list[Pair]:
+    """Return the merges without the least used pieces that no other merge builds on.
+
+    They go one at a time, and each passes its count on to its two parts.
+    """
     parts = {left + right: (left, right) for left, right in merges}
     uses, dependants = Counter(counts), Counter(part for pair in merges for part in pair)
     for _ in range(min(num_removed, len(merges))):
@@ -68,6 +75,7 @@ def prune_leaves(merges: list[Pair], counts: dict[bytes, int], num_removed: int)
 
 
 def transfer_rows(table: Table, old: Ranks, new: Ranks) -> Table:
+    """Return a table for the `new` ranks. Each row is the mean of its piece's old tokens' rows."""
     weights = np.zeros((len(new), len(table)))
     for piece, row in new.items():
         tokens = [piece] if piece in old else merge_by_rank(piece, old)
@@ -120,6 +128,7 @@ def _numbers(text: str) -> NDArray[np.uint32]:
 
 
 def parity_merges(corpora: Corpora, num_merges: int) -> list[Pair]:
+    """Return the first merges that `ParityTrainer` learns."""
     return list(islice(ParityTrainer(corpora), num_merges))
 
 
@@ -156,6 +165,7 @@ def _ends(data: bytes, start: int, in_order: Sequence[bytes]) -> Iterator[int]:
 
 
 def corpora_of(texts: Texts, pattern: str) -> Corpora:
+    """Count the pre-tokens of each language's articles."""
     return {
         language: Counter(word for article in articles for word in pre_split(article, pattern))
         for language, articles in texts.items()
@@ -163,6 +173,7 @@ def corpora_of(texts: Texts, pattern: str) -> Corpora:
 
 
 def shared_articles(texts: Texts) -> Texts:
+    """Cut every language's articles to the number that the shortest list has."""
     fewest = min(map(len, texts.values()))
     return {language: articles[:fewest] for language, articles in texts.items()}
 

@@ -15,6 +15,7 @@ Moved = tuple[Array, Array, Array]
 
 
 def rate_of(random: Random) -> float:
+    """Return a random learning rate."""
     return random.choice([0.1, 0.2, 0.5])
 
 

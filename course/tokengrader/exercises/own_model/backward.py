@@ -27,7 +27,7 @@ ORDER = ("second", "first", "table")
 
 
 def nudged(random: Random, contexts: Array, width: int, units: int, *, all_on: bool) -> Case:
-    """Nudge a loss whose gradient for the logits is `upstream`."""
+    """Return a case with gradients by finite differences, where the logits' is `upstream`."""
     vocab_size = int(contexts.max()) + 2  # so one row is never looked up
     while True:
         model = random_model(random, vocab_size, contexts.shape[1], width, units)

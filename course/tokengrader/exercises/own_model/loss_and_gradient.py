@@ -21,6 +21,8 @@ LOSS_AND_GRADIENT = Exercise("loss_and_gradient", loss_and_gradient, tolerance=R
 
 
 def nudged(logits: Array, targets: Array) -> Case:
+    """Return a case whose expected gradient is measured by finite differences."""
+
     def loss(at: Array) -> float:
         return loss_and_gradient(at, targets)[0]
 

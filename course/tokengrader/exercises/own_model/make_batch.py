@@ -11,6 +11,7 @@ MAKE_BATCH = Exercise("make_batch", make_batch)
 
 
 def text(random: Random, size: int) -> Array:
+    """Return `size` different ids, so that a wrong position shows in the answer."""
     return np.array(random.sample(range(10, 99), size))
 
 

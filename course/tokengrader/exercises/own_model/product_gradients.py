@@ -10,7 +10,7 @@ PRODUCT_GRADIENTS = Exercise("product_gradients", product_gradients, tolerance=R
 
 
 def nudged(random: Random, rows: int, ins: int, outs: int) -> Case:
-    """Nudge a loss whose gradient for the product is `upstream`."""
+    """Return a case with gradients by finite differences, where the product's is `upstream`."""
     inputs, weights = numbers(random, rows, ins), numbers(random, ins, outs)
     upstream = numbers(random, rows, outs)
     for_inputs = slopes(lambda at: float((at @ weights * upstream).sum()), inputs)

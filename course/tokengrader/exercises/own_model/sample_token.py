@@ -20,11 +20,12 @@ MARGIN = 0.002  # between a draw and a running total, so that rounding never dec
 
 
 def distinct(random: Random, size: int) -> Array:
+    """Return random logits, of which no two are equal."""
     return np.array([number / 4 for number in random.sample(range(-6, 7), size)])
 
 
 def many_ties(random: Random) -> Array:
-    """Long enough that NumPy's default sort does not keep equal logits in order."""
+    """Return logits with so many ties that NumPy's default sort does not keep their order."""
     return np.array([random.randrange(3) for _ in range(40)], dtype=float)
 
 

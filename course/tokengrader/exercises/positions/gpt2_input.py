@@ -25,6 +25,7 @@ def real_tables(random: Random) -> tuple[Array, Array]:
 
 
 def as_gpt2_reads(texts: list[str], tables: tuple[Array, Array]) -> Case:
+    """Return a case whose expected vectors come from tiktoken's ids and these tables."""
     oracle = "tiktoken's ids and GPT-2's tables"
     return Case((texts, *tables), gpt2_input(texts, *tables), oracle=oracle)
 

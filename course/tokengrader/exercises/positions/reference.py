@@ -21,6 +21,7 @@ def sinusoidal_table(length: int, width: int, base: float) -> Array:
 
 
 def add_positions(vectors: Array, table: Array, offset: int) -> Array:
+    """Add the table's rows, from `offset` on, to a sequence of vectors or to a batch."""
     length = vectors.shape[-2]
     if not 0 <= offset <= len(table) - length:
         raise ValueError(f"{len(table)} rows do not hold {length} positions from {offset}")
@@ -49,6 +50,7 @@ def scores_by_distance(query: Array, key: Array, distances: Array, base: float) 
 
 
 def alibi_slopes(heads: int) -> Array:
+    """Return ALiBi's slope for each head, also if their number is not a power of two."""
     # Every slope is on the ladder for twice the largest power of two: even rungs, then odd ones.
     rungs = 1 << heads.bit_length()
     ladder = np.logspace(-8 / rungs, -8, rungs, base=2)
@@ -56,7 +58,7 @@ def alibi_slopes(heads: int) -> Array:
 
 
 def alibi_bias(slopes: Array, length: int, offset: int) -> Array:
-    """By head, query and key, for `length` queries that follow `offset` cached tokens."""
+    """Return ALiBi's bias by head, query and key, for `length` queries after `offset` tokens."""
     visible = np.tri(length, offset + length, offset, dtype=bool)
     ahead = visible.cumsum(axis=1) - visible.sum(axis=1, keepdims=True)
     return np.where(visible, np.multiply.outer(slopes, ahead), -np.inf)

@@ -22,7 +22,10 @@ LIMIT = 1024  # the rows of GPT-2's position table
 
 
 def numbers(random: Random, *shape: int) -> Array:
-    """Tenths from -0.9 to 0.9, which read well in feedback. A zero could hide a wrong turn."""
+    """Return an array of random tenths from -0.9 to 0.9, which read well in feedback.
+
+    It has no zero, which could hide a wrong rotation.
+    """
     tenths = [tenth / 10 for tenth in range(-9, 10) if tenth]
     return np.array(random.choices(tenths, k=int(np.prod(shape)))).reshape(shape)
 
@@ -35,6 +38,9 @@ def real_rows(random: Random, count: int, width: int) -> Array:
 
 
 def busiest_columns(random: Random, count: int) -> list[int]:
-    """Most columns of GPT-2's position table hardly move, and would let a wrong row pass."""
+    """Choose some of the columns of GPT-2's position table that vary most.
+
+    Most of its columns hardly change, and would let a wrong row pass.
+    """
     spread = gpt2_tensor("wpe.weight").std(axis=0)
     return random.sample(sorted(np.argsort(-spread)[:32].tolist()), count)

@@ -16,6 +16,7 @@ Windows = list[tuple[list[int], list[int]]]
 
 
 def prediction_windows(ids: list[int], length: int, start_id: int) -> Windows:
+    """Return (inputs, targets) windows of at most `length`, in which each id is a target once."""
     windows: Windows = []
     for place, (before, target) in enumerate(pairwise([start_id, *ids])):
         if place % length == 0:
@@ -37,6 +38,7 @@ def target_bits(logits: Array, targets: list[int]) -> list[float]:
 
 
 def bits_per_byte(logits: Array, targets: list[int], vocabulary: Vocabulary) -> float:
+    """Return the bits spent on the targets, over their bytes. Tokens with no text do not count."""
     text = b"".join(vocabulary[target] for target in targets)
     if not text:
         raise ValueError("the targets hold no text")
@@ -53,6 +55,7 @@ def followers_of(training: list[int]) -> defaultdict[int, list[int]]:
 
 
 def fallback(training: list[int], id_: int, vocab_size: int) -> float:
+    """Return an id's unigram probability, with add-one smoothing."""
     return (training.count(id_) + 1) / (len(training) + vocab_size)
 
 
@@ -65,6 +68,7 @@ def witten_bell(followers: Sequence[int], id_: int, alone: float) -> float:
 
 
 def bigram_log_probs(training: list[int], ids: list[int], vocab_size: int) -> list[float]:
+    """Return the natural log of each id's probability, under a Witten-Bell bigram model."""
     followers = followers_of(training)
     return [
         math.log(witten_bell(followers[before], id_, fallback(training, id_, vocab_size)))
@@ -73,6 +77,7 @@ def bigram_log_probs(training: list[int], ids: list[int], vocab_size: int) -> li
 
 
 def continuations(vocabulary: Vocabulary, prefix: bytes) -> list[int]:
+    """Return the ids of the pieces that begin with `prefix`, or that `prefix` begins with."""
     return [
         id_
         for id_, piece in enumerate(vocabulary)
@@ -81,14 +86,20 @@ def continuations(vocabulary: Vocabulary, prefix: bytes) -> list[int]:
 
 
 def spelled(ids: list[int], vocabulary: Vocabulary) -> bytes:
+    """Return the bytes of these ids, joined."""
     return b"".join(vocabulary[id_] for id_ in ids)
 
 
 def longer_pieces(vocabulary: Vocabulary, tail: bytes) -> list[bytes]:
+    """Return the pieces that begin with `tail`, and are longer than it."""
     return [piece for piece in vocabulary if piece[: len(tail)] == tail != piece]
 
 
 def heal_prompt(ids: list[int], vocabulary: Vocabulary) -> tuple[list[int], bytes]:
+    """Remove the longest run of last tokens that a longer piece could continue.
+
+    Return the ids that are kept, which are at least one, and the bytes that were removed.
+    """
     longest = max(map(len, vocabulary))
     for kept in range(max(1, len(ids) - longest), len(ids)):
         tail = spelled(ids[kept:], vocabulary)
@@ -109,6 +120,10 @@ def walk(moves: Moves, state: int, piece: bytes) -> list[int]:
 def allowed_tokens(
     vocabulary: Vocabulary, moves: Moves, finals: set[int], state: int
 ) -> dict[int, int]:
+    """Return each id that the automaton accepts in `state`, with the state that it leads to.
+
+    A token with no text is allowed only in a final state.
+    """
     paths = ((id_, piece, walk(moves, state, piece)) for id_, piece in enumerate(vocabulary))
     return {
         id_: path[-1]
@@ -118,6 +133,7 @@ def allowed_tokens(
 
 
 def tokens_to_finish(index: Index, finals: set[int]) -> dict[int, int]:
+    """Return the fewest tokens from each state to a final one, where one can be reached."""
     fewest = {}
     for start in index:
         reached = {start}
@@ -132,6 +148,7 @@ def tokens_to_finish(index: Index, finals: set[int]) -> dict[int, int]:
 def choose_token(
     logits: Array, allowed: dict[int, int], needed: dict[int, int], budget: int
 ) -> int:
+    """Return the likeliest allowed id after which the format can still end within `budget`."""
     for id_ in np.argsort(-logits, kind="stable").tolist():
         if id_ in allowed and 1 + needed.get(allowed[id_], math.inf) <= budget:
             return int(id_)

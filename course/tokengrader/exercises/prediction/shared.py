@@ -30,6 +30,8 @@ def random_logits(random: Random, *shape: int) -> Array:
 
 
 def random_moves(random: Random, letters: bytes, states: int) -> Moves:
+    """Return a random automaton: for each state, the next state for some of these bytes."""
+
     def some_letters() -> list[int]:
         return random.sample(letters, random.randint(1, len(letters)))
 

@@ -23,6 +23,7 @@ _QUIET = {"TRANSFORMERS_NO_ADVISORY_WARNINGS": "1", "TOKENIZERS_PARALLELISM": "f
 
 
 def library_spelling(text: str) -> str:
+    """Return the text's bytes as the tokenizers library spells them, such as Ġ for a space."""
     step = pre_tokenizers.ByteLevel(add_prefix_space=False, use_regex=False)
     return "".join(spelling for spelling, _ in step.pre_tokenize_str(text))
 
@@ -50,6 +51,7 @@ def bert() -> Tokenizer:
 def tiktoken_ids(
     ranks: Ranks, pattern: str, specials: dict[str, int], texts: list[str]
 ) -> list[list[int]]:
+    """Return tiktoken's ids for each text. Any byte that `ranks` lacks gets an unused id."""
     unused = enumerate(BYTES, max([0, *ranks.values(), *specials.values()]) + 1)
     complete = {byte: rank for rank, byte in unused} | ranks  # or tiktoken could panic
     own = tiktoken.Encoding(
@@ -87,12 +89,14 @@ def _quiet() -> Iterator[None]:
 
 
 def library_offsets(document: Document, text: str) -> list[Span]:
+    """Return each token's span of characters, as the tokenizers library reports it."""
     return list(Tokenizer.from_str(json.dumps(document)).encode(text).offsets)
 
 
 def library_windows(
     ids: list[int], max_length: int, stride: int, cls: int, sep: int
 ) -> list[list[int]]:
+    """Return the overlapping windows that the tokenizers library makes of these ids."""
     tokenizer = Tokenizer(models.WordLevel({str(id_): id_ for id_ in ids}, "?"))
     encoding = tokenizer.encode(list(map(str, ids)), is_pretokenized=True)
     tokenizer.post_processor = processors.BertProcessing(("[SEP]", sep), ("[CLS]", cls))

@@ -24,6 +24,7 @@ ALPHABET = [c if c.isprintable() and c != " " else next(_SPARE) for c in map(chr
 
 
 def spell_bytes(piece: bytes) -> str:
+    """Return a piece in GPT-2's alphabet, which has one printable character for each byte."""
     return piece.decode("latin-1").translate(ALPHABET)
 
 
@@ -43,19 +44,23 @@ def in_rank_order(ranks: Ranks) -> list[bytes]:
 
 
 def pairs_among(cuts: Iterable[list[bytes]]) -> list[Pair]:
+    """Return the cuts that have exactly two parts."""
     return [(cut[0], cut[1]) for cut in cuts if len(cut) == 2]
 
 
 def recover_merges(ranks: Ranks) -> list[Pair]:
+    """Return the pair that makes each merged piece, in rank order."""
     return pairs_among(parts_of(piece, ranks) for piece in in_rank_order(ranks))
 
 
 def added_token(content: str, id_: int) -> Document:
+    """Return a special token's entry for `added_tokens` in tokenizer.json."""
     options = dict.fromkeys(("single_word", "lstrip", "rstrip", "normalized"), False)
     return {"id": id_, "content": content, "special": True, **options}
 
 
 def to_tokenizer_json(ranks: Ranks, pattern: str, specials: dict[str, int]) -> Document:
+    """Return the content of a tokenizer.json that gives the same ids as tiktoken would."""
     if len({*ranks.values(), *specials.values()}) < len(ranks) + len(specials):
         raise ValueError("two tokens have the same id")
     split = {"type": "Split", "pattern": {"Regex": pattern}, "behavior": "Isolated"}
@@ -81,6 +86,7 @@ def merged_ids(model: Document) -> list[int]:
 
 
 def from_tokenizer_json(document: Document) -> Ranks:
+    """Return a tokenizer.json's ranks. Raise ValueError if tiktoken could not run it."""
     model = document["model"]
     if model["type"] != "BPE" or document.get("normalizer"):
         raise ValueError("tiktoken runs only BPE, and has no normalizer")
@@ -96,6 +102,7 @@ def count_characters(data: bytes) -> int:
 
 
 def token_offsets(tokens: list[bytes]) -> list[Span]:
+    """Return the span of characters that each token touches, even with only one byte."""
     ends = [0, *accumulate(map(count_characters, tokens))]
     return [
         (start - 1 + count_characters(token[:1]), end)
@@ -110,6 +117,7 @@ def word_ids(offsets: list[Span], words: list[Span]) -> list[int | None]:
 
 
 def first_token_labels(owners: list[int | None], labels: list[int]) -> list[int]:
+    """Give each word's first token its label, and every other token `IGNORE`."""
     return [
         labels[word] if word is not None and owners.index(word) == at else IGNORE
         for at, word in enumerate(owners)
@@ -117,12 +125,14 @@ def first_token_labels(owners: list[int | None], labels: list[int]) -> list[int]
 
 
 def align_labels(offsets: list[Span], words: list[Span], labels: list[int]) -> list[int]:
+    """Return a label for each token, from the spans of the tokens and of the labelled words."""
     return first_token_labels(word_ids(offsets, words), labels)
 
 
 def overlapping_windows(
     ids: list[int], max_length: int, stride: int, cls: int, sep: int
 ) -> list[list[int]]:
+    """Cut ids into windows between `cls` and `sep`. Neighbours share `stride` ids."""
     room = max_length - 2
     if stride >= room:
         raise ValueError("the windows would never move on")
@@ -136,6 +146,7 @@ def pre_tokens_of(data: bytes) -> list[bytes]:
 
 
 def ids_of(pre_tokens: Iterable[bytes], ranks: Mapping[bytes, int]) -> list[int]:
+    """Return the ids of these pre-tokens. One that is itself a piece is not split."""
     cuts = ([word] if word in ranks else merge_by_rank(word, ranks) for word in pre_tokens)
     return [ranks[token] for cut in cuts for token in cut]
 
@@ -146,4 +157,8 @@ def give_out(pre_tokens: list[bytes], data: bytes, ranks: Ranks) -> tuple[list[i
 
 
 def encode_chunk(held: bytes, chunk: bytes, last: bool, ranks: Ranks) -> tuple[list[int], bytes]:
+    """Return the ids that are certain after one more chunk, and the bytes to hold back.
+
+    Unless the chunk is the last, the last two pre-tokens wait, since more text may change them.
+    """
     return give_out(pre_tokens_of(held + chunk)[: None if last else -2], held + chunk, ranks)

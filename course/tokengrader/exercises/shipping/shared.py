@@ -19,6 +19,7 @@ def random_text(random: Random, letters: str, size: int) -> str:
 
 
 def trained(text: str, num_merges: int, *, all_bytes: bool = False) -> Ranks:
+    """Return ranks trained on a text. They start from its own bytes, or from all 256."""
     alphabet = ALL_BYTES if all_bytes else bytes(sorted(set(text.encode())))
     return build_ranks(alphabet, train_bytes(count_pre_tokens(text), num_merges))
 
@@ -30,4 +31,5 @@ def untrained(random: Random, letters: str, size: int) -> Ranks:
 
 
 def shuffled(random: Random, ranks: Ranks) -> Ranks:
+    """Return the same ranks in another order, so that an answer cannot rely on the dict's."""
     return dict(random.sample(list(ranks.items()), len(ranks)))

@@ -13,7 +13,10 @@ MASK_TOKENS = Exercise("mask_tokens", mask_tokens)
 
 
 def some_draws(random: Random, length: int, actions: tuple[float, float] = (0, 1)) -> list[Draw]:
-    """Three decimals keep a failed case readable. A last 5 keeps the draws off every limit."""
+    """Return two random numbers and a random id for each position.
+
+    Three decimals keep a failed case readable. A last 5 keeps the draws off every limit.
+    """
 
     def draw(low: float, high: float) -> float:
         return (10 * random.randrange(round(100 * low), round(100 * high)) + 5) / 1000

@@ -55,6 +55,7 @@ def cl100k_with_chat_tokens() -> tiktoken.Encoding:
 def tiktoken_policy(
     encoding: tiktoken.Encoding, text: str, allowed: Collection[str], refuse: bool
 ) -> list[int]:
+    """Encode with tiktoken. A special token that is not allowed is refused, or else is text."""
     return encoding.encode(
         text, allowed_special=set(allowed), disallowed_special="all" if refuse else ()
     )
@@ -102,6 +103,7 @@ def _chat_template() -> Template:
 
 
 def smollm2_chat_text(messages: Messages, add_generation_prompt: bool) -> str:
+    """Return the prompt that SmolLM2's chat template makes of these messages."""
     return _chat_template().render(messages=messages, add_generation_prompt=add_generation_prompt)
 
 

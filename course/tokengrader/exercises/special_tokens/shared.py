@@ -52,6 +52,7 @@ def chat(roles: str, *contents: str) -> list[Message]:
 
 
 def real_conversations(random: Random) -> Iterator[list[Message]]:
+    """Yield chats of real text, with several orders of roles."""
     for roles in ("ua", "sua", "uaua", "suauau", "uauauaua"):
         yield chat(roles, *passages(random, len(roles), longest=160))
 
@@ -62,4 +63,5 @@ def some_ids(random: Random, length: int) -> list[int]:
 
 
 def some_rows(random: Random) -> list[list[int]]:
+    """Return a few short lists of random ids, of random lengths."""
     return [some_ids(random, random.randint(1, 5)) for _ in range(random.randint(2, 4))]

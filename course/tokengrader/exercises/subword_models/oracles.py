@@ -26,6 +26,7 @@ def words_of(text: str, name: str) -> list[str]:
 
 
 def tokens_of(word: str, name: str) -> list[str]:
+    """Return the tokens that the named tokenizer's model gives for one word."""
     return [token.value for token in load_tokenizer(name).backend.model.tokenize(word)]
 
 
@@ -53,6 +54,7 @@ def scores_of(model: SentencePieceProcessor) -> dict[str, float]:
 
 @cache
 def published_scores(name: str) -> Mapping[str, float]:
+    """Return the score of each piece of a real Unigram tokenizer."""
     return scores_of(load_tokenizer(name).backend)
 
 

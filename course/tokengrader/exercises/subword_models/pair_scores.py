@@ -14,6 +14,7 @@ PAIR_SCORES = Exercise("pair_scores", reference.pair_scores)
 
 
 def corpus(**frequencies: int) -> dict[tuple[str, ...], int]:
+    """Return words as WordPiece symbols, with their frequencies, as in `corpus(low=5)`."""
     return {symbols_of(word): frequency for word, frequency in frequencies.items()}
 
 

@@ -46,7 +46,7 @@ def characters_and_ties(random: Random) -> Inputs:
 def at_clear_gaps(
     random: Random, counts: dict[str, float], scores: dict[str, float], cases: int
 ) -> Inputs:
-    """Sizes at which rounding cannot change who stays."""
+    """Yield arguments with sizes at which rounding cannot change which pieces stay."""
     losses = sorted(pruning_losses(counts, scores).values(), reverse=True)
     rooms = [n for n in range(1, len(losses)) if losses[n - 1] - losses[n] > 0.01]
     for room in random.sample(rooms, min(cases, len(rooms))):

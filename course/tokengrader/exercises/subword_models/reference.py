@@ -16,10 +16,12 @@ LONGEST_WORD = 100  # characters; BERT does not try to cut a longer one
 
 
 def symbols_of(word: str) -> Word[str]:
+    """Split a word into characters, with the continuation mark on all but the first."""
     return (*word[:1], *(CONTINUATION + character for character in word[1:]))
 
 
 def count_symbols(words: Mapping[Word[str], int]) -> Counter[str]:
+    """Count each symbol, weighted by word frequency."""
     counts: Counter[str] = Counter()
     for word, frequency in words.items():
         for symbol in word:
@@ -28,12 +30,16 @@ def count_symbols(words: Mapping[Word[str], int]) -> Counter[str]:
 
 
 def pair_scores(words: Mapping[Word[str], int]) -> dict[Pair[str], float]:
-    """One division of integers, so that equal fractions give equal floats."""
+    """Return each pair's count over the product of its symbols' counts.
+
+    It is one division of integers, so that equal fractions give equal floats.
+    """
     symbols = count_symbols(words)
     return {(a, b): n / (symbols[a] * symbols[b]) for (a, b), n in count_pairs(words).items()}
 
 
 def joined(pair: Pair[str]) -> str:
+    """Return the piece that a pair makes. The second symbol loses its continuation mark."""
     return pair[0] + pair[1].removeprefix(CONTINUATION)
 
 
@@ -71,6 +77,7 @@ def longest_piece(word: str, start: int, vocabulary: Collection[str]) -> tuple[s
 
 
 def encode_wordpiece(word: str, vocabulary: Collection[str]) -> list[str]:
+    """Split a word by longest match. If any part has no piece, the whole word is unknown."""
     if len(word) > LONGEST_WORD:
         return [UNKNOWN]
     tokens, start = [], 0
@@ -103,11 +110,15 @@ def lattice(text: str, pieces: Collection[str], longest: int | None = None) -> l
 
 
 def unknown_score(scores: Scores) -> float:
+    """Return the score of an unknown character: a fixed penalty below the lowest piece's."""
     return min(scores.values()) - UNKNOWN_PENALTY
 
 
 def path_score(tokens: Iterable[str], scores: Scores) -> float:
-    """Minus infinity if a token is neither a piece nor a single character."""
+    """Return the total score of a segmentation.
+
+    Minus infinity if a token is neither a piece nor a single character.
+    """
     unknown = unknown_score(scores)
     return math.fsum(scores.get(t, unknown if len(t) == 1 else -math.inf) for t in tokens)
 
@@ -127,6 +138,7 @@ def best_path(edges: Iterable[Edge], scores: Scores, unknown: float) -> list[str
 
 
 def viterbi(text: str, scores: Scores) -> list[str]:
+    """Return the segmentation with the highest total score."""
     return best_path(lattice(text, scores), scores, unknown_score(scores))
 
 
@@ -142,7 +154,10 @@ def path_sums(edges: list[Edge], probabilities: Scores) -> tuple[list[float], li
 
 
 def expected_counts(words: Mapping[str, int], probabilities: Scores) -> dict[str, float]:
-    """Every character must be a piece, and no word so long that its probability underflows."""
+    """Return how often each piece is expected to occur, over all segmentations of the words.
+
+    Every character must be a piece, and no word so long that its probability underflows.
+    """
     counts = dict.fromkeys(probabilities, 0.0)
     longest = max(map(len, probabilities), default=1)
     for word, frequency in words.items():
@@ -177,6 +192,7 @@ def keep_highest(losses: Scores, pieces: Iterable[str], size: int) -> list[str]:
 
 
 def prune(counts: Scores, scores: Scores, size: int) -> list[str]:
+    """Return the pieces to keep in a vocabulary of `size`, chosen by `pruning_losses`."""
     return keep_highest(pruning_losses(counts, scores), scores, size)
 
 
@@ -187,6 +203,7 @@ BYTE_OF = {piece: bytes([value]) for value, piece in enumerate(BYTE_PIECES)}
 
 
 def byte_fallback(tokens: Iterable[str], vocabulary: Collection[str]) -> list[str]:
+    """Replace each token that the vocabulary lacks by the pieces of its UTF-8 bytes."""
     spelled = (
         [token] if token in vocabulary else [BYTE_PIECES[value] for value in token.encode()]
         for token in tokens
@@ -195,6 +212,7 @@ def byte_fallback(tokens: Iterable[str], vocabulary: Collection[str]) -> list[st
 
 
 def as_bytes(piece: str) -> bytes:
+    """Return the bytes that a sentencepiece piece stands for."""
     return BYTE_OF.get(piece) or piece.replace(WORD_START, " ").encode()
 
 
@@ -206,6 +224,7 @@ def vocabulary_overlap(
 
 
 def venn(left: set[bytes], right: set[bytes]) -> tuple[int, int, int]:
+    """Count the items that are only in `left`, in both, and only in `right`."""
     both = len(left & right)
     return len(left) - both, both, len(right) - both
 
@@ -222,6 +241,7 @@ def boundaries(tokens: Iterable[bytes]) -> set[int]:
 
 
 def jaccard(left: set[int], right: set[int]) -> float:
+    """Return the size of the intersection over that of the union, or 1 for two empty sets."""
     return len(left & right) / len(left | right) if left or right else 1.0
 
 

@@ -37,7 +37,10 @@ VITERBI = Exercise("viterbi", viterbi)
 
 
 def any_best_cut(text: str, scores: dict[str, float], cut: list[str], oracle: str = "") -> Case:
-    """Ties fall differently even between versions of the library, so judge a cut by its score."""
+    """Return a case that accepts any segmentation that scores as well as `cut`.
+
+    Ties fall differently even between versions of the library.
+    """
     lowest = reference.path_score(cut, scores) - SCORE_SLACK
 
     def accepts(tokens: Any) -> bool:
@@ -49,6 +52,7 @@ def any_best_cut(text: str, scores: dict[str, float], cut: list[str], oracle: st
 
 
 def by_reference(text: str, **scores: float) -> Case:
+    """Return a case that accepts any segmentation that scores as well as the reference's."""
     as_floats = {piece: float(score) for piece, score in scores.items()}
     return any_best_cut(text, as_floats, viterbi(text, as_floats))
 
@@ -84,6 +88,7 @@ def unknown_characters(random: Random) -> Inputs:
 
 
 def by_library(model: SentencePieceProcessor, scores: Mapping[str, float], text: str) -> Case:
+    """Return a case that accepts any segmentation that scores as well as sentencepiece's."""
     normalised = model.normalize(text)
     rarest = min(scores, key=scores.__getitem__)  # sets the score of an unknown character
     part = {p: scores[p] for p in [*substrings(normalised, LONGEST_PIECE), rarest] if p in scores}

@@ -14,6 +14,7 @@ MODEL_COSTS = Exercise("model_costs", reference.model_costs)
 
 
 def model_sizes(*sizes: int) -> dict[str, int]:
+    """Return a model's description, from its sizes in the order of `MODEL_KEYS`."""
     return dict(zip(MODEL_KEYS, sizes, strict=True))
 
 

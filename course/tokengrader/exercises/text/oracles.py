@@ -13,7 +13,10 @@ from tokengrader.reference.bpe import WORD_START
 def train_word_model(
     words: Iterable[str], size: int, *, byte_fallback: bool = False
 ) -> SentencePieceProcessor:
-    """At most `size` pieces, counting `<unk>` and, with `byte_fallback`, the 256 bytes."""
+    """Train a sentencepiece word model of at most `size` pieces.
+
+    That counts `<unk>` and, with `byte_fallback`, the 256 bytes.
+    """
     return train(
         words,
         model_type="word",
@@ -29,6 +32,7 @@ def train_word_model(
 
 
 def vocabulary_of(model: SentencePieceProcessor) -> dict[str, int]:
+    """Return a word model's ids by word, without the word marker."""
     ids = range(model.get_piece_size())
     return {model.id_to_piece(id_).removeprefix(WORD_START): id_ for id_ in ids}
 

@@ -25,10 +25,12 @@ def word_vocabulary(words: Iterable[str], size: int) -> dict[str, int]:
 
 
 def encode(words: Iterable[str], vocabulary: Mapping[str, int]) -> list[int]:
+    """Return each word's id, or the unknown token's id if the vocabulary lacks the word."""
     return [vocabulary[word if word in vocabulary else UNKNOWN] for word in words]
 
 
 def decode(ids: Iterable[int], vocabulary: Mapping[str, int]) -> str:
+    """Return the words of these ids, with spaces between. Raise ValueError for an unknown id."""
     pieces = dict(zip(vocabulary.values(), vocabulary, strict=True))
     try:
         return " ".join([pieces[id_] for id_ in ids])

@@ -18,6 +18,7 @@ PETS = {UNKNOWN: 0, "my": 1, "dog": 2, "Dog": 3, "chat": 4, "猫": 5}
 
 
 def articles(random: Random, language: str, number: int) -> list[str]:
+    """Return `number` random articles of the Declaration in this language."""
     return random.sample(translation(language).articles, number)
 
 
@@ -31,12 +32,16 @@ def real_words(random: Random) -> Iterator[tuple[list[str], list[str]]]:
 
 
 def word_models(random: Random) -> Iterator[tuple[SentencePieceProcessor, list[str]]]:
+    """Yield sentencepiece word models trained on real text, each with held-out words."""
     for training, held_out in real_words(random):
         yield train_word_model(training, random.randint(50, 150)), held_out
 
 
 def renumbered(random: Random) -> dict[str, int]:
-    """Ids out of order and with gaps. A word has the id 0, and the unknown token has not."""
+    """Return a vocabulary whose ids are out of order and have gaps.
+
+    A word has the id 0, and the unknown token has another.
+    """
     words = random.sample(WORDS, 5)
     return dict(zip([UNKNOWN, *words], [*random.sample(range(1, 90), 5), 0], strict=True))
 

@@ -12,6 +12,7 @@ UTF8_BITS = Exercise("utf8_bits", reference.utf8_bits)
 
 
 def by_codec(code_points: Iterable[int]) -> Inputs:
+    """Yield a case for each code point, with the bits that Python's own codec gives."""
     for code_point in code_points:
         yield Case((code_point,), codec_bits(code_point), oracle="Python's codec")
 

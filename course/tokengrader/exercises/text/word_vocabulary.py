@@ -12,6 +12,7 @@ WORD_VOCABULARY = Exercise("word_vocabulary", reference.word_vocabulary, long_in
 
 
 def without_ties(random: Random, number: int) -> list[str]:
+    """Return a shuffled text of `number` words, in which no two are equally frequent."""
     words = [word for n, word in enumerate(random.sample(WORDS, number), 1) for _ in range(n)]
     return random.sample(words, len(words))
 

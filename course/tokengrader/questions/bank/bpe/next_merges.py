@@ -23,6 +23,7 @@ where pairs overlap. What are its first two merges? (There are no ties.)"""
 
 
 def ranked_pairs(words: dict[tuple[str, ...], int]) -> list[tuple[tuple[str, str], int]]:
+    """Return each pair with its count, the most frequent first."""
     return Counter[tuple[str, str]](COUNT_PAIRS.reference(words)).most_common()
 
 

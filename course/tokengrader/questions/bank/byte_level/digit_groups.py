@@ -15,6 +15,7 @@ token number {number} of {text}, if the first is number 1?"""
 
 
 def split(text: str, digits: str, space: str, point: str) -> list[str]:
+    """Split a text by a pattern made of these parts, which a slip can replace."""
     return regex.findall(f"{space}{point}{digits}|.", text)
 
 

@@ -18,6 +18,7 @@ MARKS = ["", "", "?!", "...", "!!", ",", ")."]
 
 
 def pre_tokens(text: str, ending: str, space: str, runs: tuple[str, ...], marks: str) -> list[str]:
+    """Split a text by a pattern made of these parts, which a slip can replace."""
     choices = [ending, *(space + run for run in (*runs, marks)), r"\S", " "]
     return regex.findall("|".join(choices), text)
 

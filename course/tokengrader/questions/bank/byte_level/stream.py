@@ -14,6 +14,10 @@ SCRIPTS = ["abdehkmn", "βγδθλπσω", "人权自由平等世界"]
 
 
 def new_characters(widths: list[int], sizes: list[int], shown_at: str) -> list[int]:
+    """Count the characters that appear after each token.
+
+    `widths` are the characters' bytes and `sizes` the tokens'. `shown_at` can name a wrong rule.
+    """
     ends, seen, counts = list(accumulate(widths)), 0, []
     for so_far in accumulate(sizes):
         complete = sum(end <= so_far for end in ends)

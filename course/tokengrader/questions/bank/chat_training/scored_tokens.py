@@ -14,6 +14,7 @@ ROLES = ["system", "user", "assistant", "tool", "assistant"]
 
 
 def scored(lengths: list[int], turns: list[int], header: int, ending: int) -> int:
+    """Count the scored tokens of these turns, each with `header` and `ending` tokens more."""
     return sum(header + lengths[turn] + ending for turn in turns)
 
 

@@ -25,6 +25,7 @@ ROWS = [(1, 2, 2), (2, 3, 6), (0, 3, 4), (1, 4, 8), (4, 4, 7), (2, 4, 4)]  # who
 
 
 def similarity(dot: float, first: float, second: float, scale: float) -> float:
+    """Return the cosine from a dot product and two lengths, times `scale`."""
     return scale * dot / (first * second)
 
 

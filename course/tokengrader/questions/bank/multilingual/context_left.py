@@ -13,6 +13,7 @@ reply. Passages go in whole and in order, until one does not fit. How many token
 
 
 def tokens_in(lengths: list[int], premium: int, window: int, reserved: int, more: int) -> int:
+    """Count the tokens of the translated passages that fit, and of `more` passages after them."""
     translated = [premium * length for length in lengths]
     return sum(translated[: PASSAGES_THAT_FIT.reference(translated, window, reserved) + more])
 

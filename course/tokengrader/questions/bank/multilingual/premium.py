@@ -14,6 +14,7 @@ LANGUAGES = ["Hindi", "Greek", "Thai", "Tamil", "Korean", "Amharic", "Finnish"]
 
 
 def ratio(count: int, baseline: int, is_upside_down: bool, taken_off: int) -> float:
+    """Return the premium, `count` over `baseline`. The other arguments are for slips."""
     return (baseline / count if is_upside_down else count / baseline) - taken_off
 
 

@@ -13,6 +13,7 @@ ORDINALS = ["first", "second", "third"]
 
 
 def share(sizes: list[int], at: int, power: float, rescales: bool, counts_itself: bool) -> float:
+    """Return the sampling share of language `at`, in per cent. The two flags are for slips."""
     own = sizes[at] ** power
     total = sum(size**power for size in sizes) if rescales else sum(sizes) ** power
     return float(100 * own / (total if counts_itself else total - own))

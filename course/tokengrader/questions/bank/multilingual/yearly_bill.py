@@ -15,6 +15,7 @@ that language. How many euros does it pay in 365 days?"""
 def bill(
     premium: float, requests: int, lengths: tuple[float, float], prices: tuple[float, float]
 ) -> float:
+    """Return the yearly cost for one language."""
     return float(ANNUAL_COST.reference({"it": premium}, {"it": requests}, lengths, prices)["it"])
 
 

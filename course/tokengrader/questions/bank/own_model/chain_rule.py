@@ -14,6 +14,7 @@ weight, and the weights are {first}. The logit is the sum of the units times {se
 
 
 def slope_for_x(first: list[int], second: list[int], slope: int, passes: list[bool]) -> int:
+    """Return the gradient for the input: the sum over the hidden units that let it pass."""
     return slope * sum(a * b for a, b, is_on in zip(first, second, passes, strict=True) if is_on)
 
 

@@ -16,6 +16,7 @@ ORDINALS = ["first", "second", "third", "fourth"]
 
 
 def changes(chances: list[float], target: int, rate: int, sign: int) -> list[float]:
+    """Return how one gradient step changes each logit. A `sign` of -1 is a slip."""
     return [-sign * rate * (p - (at == target)) for at, p in enumerate(chances)]
 
 

@@ -24,6 +24,10 @@ PIECES = ["red", "sun", "map", "cup", "oak", "ink", "fog", "jam"]
 
 
 def chance(weights: list[float], at: int, power: float, kept: int, rescales: bool) -> float:
+    """Return the chance of token `at` in per cent, among the `kept` likeliest.
+
+    `power` is 1 over the temperature.
+    """
     total = sum(weight**power for weight in sorted(weights)[-kept:])
     return float(100 * weights[at] ** power / (total if rescales else 1))
 

@@ -17,6 +17,7 @@ are {scores}. What are they after ALiBi?"""
 def biased(
     scores: list[int], slope: float, distances: list[int], extra: int, sign: int
 ) -> list[float]:
+    """Return the scores after ALiBi's penalty. `extra` and `sign` are for slips."""
     return [s - sign * slope * (d + extra) for s, d in zip(scores, distances, strict=True)]
 
 

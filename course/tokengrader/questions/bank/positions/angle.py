@@ -21,6 +21,7 @@ from 0, turns by `base ** (-2 * i / width)` radians for each position. By how ma
 
 
 def angle(width: int, base: int, pair: float, position: int, sign: int) -> float:
+    """Return the angle of one pair of columns at a position. A `sign` of -1 is a slip."""
     return float(position * base ** (-2 * sign * pair / width))
 
 

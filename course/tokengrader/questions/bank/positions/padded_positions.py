@@ -14,6 +14,7 @@ more tokens for each text. What are the positions of the last token of each?"""
 
 
 def last_positions(lengths: list[int], written: int, first: int) -> list[int]:
+    """Return each row's last position id after `written` more tokens, counting from `first`."""
     return [length + written - 1 + first for length in lengths]
 
 

@@ -26,6 +26,7 @@ position {position}?"""
 def turned(
     vector: list[int], quarters: tuple[int, int], position: int, order: list[int]
 ) -> list[int]:
+    """Turn each pair of columns by its quarter turns for each position. `order` pairs them up."""
     result = list(vector)
     for pair, speed in enumerate(quarters):
         x, y = order[2 * pair : 2 * pair + 2]

@@ -14,6 +14,7 @@ of {length}. What are the inputs and the targets of the second window?"""
 def second_window(
     ids: list[int], length: int, shift: int, lag: int, first: int | None
 ) -> tuple[list[int], list[int]]:
+    """Return the inputs and targets of the second window. Inputs are `lag` behind targets."""
     start = length + shift
     inputs = ids[start - lag : start - lag + length]
     return [inputs[0] if first is None else first, *inputs[1:]], ids[start : start + length]

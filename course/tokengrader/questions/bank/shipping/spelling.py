@@ -14,6 +14,7 @@ LETTERS = "éñöüçåäãâ"  # whose bytes are spelled with characters that p
 
 
 def written(text: str, letter: str, space: str, newline: str) -> str:
+    """Return the text with these spellings for a space, a newline and a non-ASCII letter."""
     characters = {" ": space, "\n": newline}
     return "".join(characters.get(c, c) if c.isascii() else letter for c in text)
 

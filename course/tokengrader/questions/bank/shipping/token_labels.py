@@ -14,6 +14,10 @@ WORDS = ["harbour", "lantern", "meadow", "compass", "thunder", "orchard", "glaci
 
 
 def labels_of(counts: list[int], labels: list[int], at: str, edge: int, merges: bool) -> list[int]:
+    """Return a label for each token, given each word's count of tokens.
+
+    `at` says which token of a word gets its label, and `edge` is the special tokens' label.
+    """
     found = []
     for number, (count, label) in enumerate(zip(counts, labels, strict=True)):
         first = -100 if merges and number and label == labels[number - 1] else label

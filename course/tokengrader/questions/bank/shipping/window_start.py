@@ -13,6 +13,7 @@ number {number} hold, if the first window is number 1?"""
 
 
 def span(room: int, stride: int, is_step: bool, before: int) -> tuple[int, int]:
+    """Return the first and last index of the window that has `before` windows before it."""
     start = before * (stride if is_step else room - stride)
     return start, start + room - 1
 

@@ -15,6 +15,10 @@ longer at that moment. How many tokens of each type does the row have?"""
 def type_counts(
     first: int, second: int, room: int, only: str, zeros: int, ones: int
 ) -> tuple[int, int]:
+    """Count the tokens of type 0 and of type 1, after two texts are cut to fit `room`.
+
+    `zeros` and `ones` are the special tokens of each type.
+    """
     while first + second > room:
         if only == "second" or (not only and second > first):
             second -= 1

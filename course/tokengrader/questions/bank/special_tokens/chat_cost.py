@@ -12,6 +12,7 @@ tokens are in the two prompts together?"""
 
 
 def prompt_tokens(first: list[int], second: list[int], overhead: int, opening: int) -> int:
+    """Count the tokens of two prompts, with `overhead` per message and `opening` per prompt."""
     return sum(length + overhead for length in first + second) + 2 * opening
 
 

@@ -12,6 +12,7 @@ first id, after its start token? Blocks and places count from 1."""
 
 
 def place_of(lengths: list[int], size: int, start: int, end: int, own: int) -> tuple[int, int]:
+    """Return the block, and the place in it, of a token of the fourth document, counted from 1."""
     block, place = divmod(sum(lengths[:3]) + 3 * (start + end) + start + own, size)
     return block + 1, place + 1
 

@@ -18,6 +18,7 @@ def show(mask: list[list[int]]) -> str:
 def mask_of(
     rows: list[list[int]], pad_id: int, side: str, by_id: bool, real: int, extra: int
 ) -> list[list[int]]:
+    """Return the attention mask of the padded rows. The last three arguments are for slips."""
     width = max(map(len, rows))
     rows = [(row + [0] * extra)[:width] for row in rows]
     padded, mask = PAD_BATCH.reference(rows, pad_id, side)

@@ -22,6 +22,7 @@ Call = tuple[str, str, bool]  # the text, the allowed token, and whether others 
 
 
 def outcome_of(encoding: Encoding, call: Call) -> str:
+    """Return what tiktoken makes of the allowed token here: "special", "text" or "error"."""
     text, allowed, refuses = call
     try:
         ids = encoding.encode(

@@ -12,6 +12,7 @@ key-value cache hold for a text of {length} tokens?"""
 
 
 def cache_bytes(layers: int, heads: int, kv_heads: int, size: int, length: int, width: int) -> int:
+    """Return the size of the key-value cache for `length` tokens, at `width` bytes a number."""
     model = {"layers": layers, "heads": heads, "kv_heads": kv_heads, "head_size": size}
     costs = MODEL_COSTS.reference({"text": [length]}, model | {"bytes_per_number": width})
     return int(costs["text"][1])

@@ -15,6 +15,7 @@ WORKING = """The pattern for three bytes is `1110xxxx 10xxxxxx 10xxxxxx`. Split 
 
 
 def spelled(digits: str, first: str, later: str, is_reversed: bool, start: int) -> list[str]:
+    """Return 16 bits as three UTF-8 bytes, with the prefixes `first` and `later`."""
     digits = digits[start:] + digits[:start]
     rest = [later + digits[4:10], later + digits[10:]]
     return [first + digits[:4], *(rest[::-1] if is_reversed else rest)]

@@ -16,6 +16,7 @@ PATTERN = re.compile(
     re.DOTALL,
 )
 _NUMBERED_NAME = re.compile(PATTERN.pattern.replace(".*?", ".*?_[0-9]+"), re.DOTALL)
+SMALLEST_LIKELY_USER_ID = 100
 # What Canvas adds to a file's name when the student has uploaded that name before.
 _ADDED = re.compile(r"-([1-9][0-9]?|[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12})(?=(\.\w+)*$)")
 
@@ -66,7 +67,10 @@ def _readings(file: Named) -> list[Named]:
     if other["attachment"].startswith("0"):
         return [file]
     options = [file, file._replace(match=other)]
-    ends_name = int(first["user"]) < min(100, *map(_attachment, options))
+    # In team_1_4321_901_bpe.ipynb, either the name is team_1 or the file is 901_bpe.ipynb. A first
+    # number that is small, and below the other two, is more likely part of the name than a user's
+    # id. This order decides only where the usual size of the attachment numbers does not.
+    ends_name = int(first["user"]) < min(SMALLEST_LIKELY_USER_ID, *map(_attachment, options))
     return options[::-1] if ends_name else options
 
 

@@ -2,6 +2,7 @@
 
 import io
 import sys
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -45,4 +46,15 @@ def run(app: typer.Typer) -> None:
     except CourseError as error:
         sys.exit(f"Error: {error}")
     except OSError as error:
-        sys.exit(f"Error: {error}. Check the path, its permissions and the free disk space.")
+        sys.exit(f"Error: {_explain(error)}")
+
+
+def _explain(error: OSError) -> str:
+    """Return the system's error in plain words, with what to do."""
+    path = error.filename2 or error.filename  # a failed rename names its target second
+    if path and isinstance(error, IsADirectoryError):
+        return f"{path} is a folder, but a file is needed. Choose another name."
+    if path and isinstance(error, FileExistsError) and Path(path).is_file():
+        return f"{path} is a file, but a folder is needed. Choose another name."
+    cause = f"{path}: {error.strerror}" if path else error.strerror or error
+    return f"{cause}. Check the path, its permissions and the free disk space."

@@ -72,8 +72,8 @@ def parse_deadline(text: str) -> datetime:
     time = parse_time(text)
     if not time or not time.tzinfo or not 1970 < time.year < 9000:
         raise CourseError(
-            f"{text!r} is not a date and time with the year first and a time zone. Write it like "
-            "2027-03-01 17:00 Europe/London, or 2027-03-01 17:00 +05:30."
+            f"{text!r} is not a valid date and time, with the year first and a time zone. Write "
+            "it like 2027-03-01 17:00 Europe/London, or 2027-03-01 17:00 +05:30."
         )
     return time
 

@@ -6,6 +6,8 @@ from importlib.metadata import version
 import pytest
 
 from support.courses import run
+from tokencourse import terminal
+from tokencourse.files import write_atomically
 
 PROGRAM = r"""
 import sys, rich, typer
@@ -42,3 +44,20 @@ def test_any_text_is_printed_in_any_encoding(encoding):
 def test_version_and_help(program, tmp_path):
     assert run(tmp_path, program, "--version") == f"tokencourse {version('tokencourse')}\n"
     assert "Usage" in run(tmp_path, program, "--help", PYTHONIOENCODING="ascii", COLUMNS="20")
+
+
+@pytest.mark.parametrize(
+    ("output", "message"),
+    [
+        ("folder", "folder is a folder, but a file is needed"),
+        ("file/grades.csv", "file is a file, but a folder is needed"),
+    ],
+)
+def test_a_path_of_the_wrong_kind_is_explained(output, message, tmp_path, monkeypatch):
+    (tmp_path / "folder").mkdir()
+    (tmp_path / "file").touch()
+    app = terminal.new_app("")
+    app.command("write")(lambda: write_atomically(tmp_path / output, b""))
+    monkeypatch.setattr(sys, "argv", ["program", "write"])
+    with pytest.raises(SystemExit, match=message):
+        terminal.run(app)

@@ -102,7 +102,7 @@ def test_the_command_replaces_only_its_own_untouched_decks(tmp_path):
         return printed
 
     assert f"The chapters are: 01-text, {BPE}" in refusal("2-bpe", "-o", "talks")
-    assert "name another folder" in refusal(BPE, "-o", "source")
+    assert "choose another folder" in refusal(BPE, "-o", "source")
     assert "is a file" in refusal(BPE, "-o", "environment.yml")
     deck = talks / f"{BPE}.html"
     deck.write_bytes(deck.read_bytes().replace(b"Your questions", b"My questions"))

@@ -36,7 +36,7 @@ def test_an_edited_cell_does_not_block_other_corrections():
     mine = notebook(a="mine", own="mine", b=["o", "ld"], dropped="old")
     merged, kept = merge("a.ipynb", base, mine, notebook(a="new", b="new", c="new", deleted="old"))
     assert json.loads(merged) == json.loads(notebook(a="mine", own="mine", b="new", c="new"))
-    assert kept == ["cell a (our correction is not taken)", "cell own", "cell deleted"]
+    assert kept == ["cell a (our correction is not applied)", "cell own", "cell deleted"]
 
 
 def test_a_new_chapter_comes_whole_or_not_at_all(tmp_path, monkeypatch):

@@ -59,7 +59,7 @@ def _find_notebook(path: Path, course: "Course") -> Path:
         try:
             cells = read_cells(file, Limits(config=course.config).notebook_mb)
         except NotGradable as problem:
-            typer.echo(f"Skipped: {problem}")
+            typer.echo(f"Skipped: {problem.for_its_author}")
             continue
         if (master := likeliest(cells, masters)) and master in (named or masters):
             efforts[file] = effort(cells, master)

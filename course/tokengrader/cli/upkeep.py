@@ -11,7 +11,7 @@ CLUSTERS_SHOWN, NAMES_SHOWN = 10, 30  # in the terminal; the page has them all
 
 
 def similar(assignment: Assignment) -> None:
-    """Show submissions that match the solutions or each other. No grade changes."""
+    """Show submissions that match the solutions or each other. This changes no grade."""
     from tokencourse.files import write_atomically
     from tokengrader.pages import render
     from tokengrader.similar.matching import similar_work

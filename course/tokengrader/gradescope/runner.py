@@ -50,7 +50,7 @@ def results(source: Path, submission: Path) -> dict[str, Any]:
     try:
         path, found = find_notebook(submission, master, limits.notebook_mb)
     except NotGradable as problem:
-        cause = re.sub(r" Ask for [^/]{0,80}$", "", str(problem))  # that is said to staff
+        cause = problem.for_its_author
         cure = f"Save your notebook of {master.assignment}, and upload the file {master.path.name}."
         return AS_TEXT | {"score": 0, "output": f"Nothing was graded. {cause}\n{cure}"}
     (notebook, flags), around = rebuild(found.cells, master), Surroundings.of(path)

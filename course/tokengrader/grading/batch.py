@@ -78,9 +78,9 @@ def _check_ready(course: Course, assignment: str) -> None:
         section, name = setting.split(".")
         if value not in str(course.config[section].get(name)):
             raise CourseError(
-                f"The judge, which runs students' code safely, is switched off: c.{setting} in "
-                f"{CONFIG_FILE} must name {value}. Restore that line. To see a correct file, make "
-                "a new course with `tokengrader init DIR`."
+                f"The judge is switched off, so students' code would not run safely: c.{setting} "
+                f"in {CONFIG_FILE} must name {value}. Restore that line. To see a correct file, "
+                "make a new course with `tokengrader init DIR`."
             )
     require_submissions(course, assignment)
     if Judge(config=course.config).sandbox:

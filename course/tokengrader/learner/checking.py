@@ -83,7 +83,11 @@ def check(path: Path, course: Course, sandboxed: bool) -> CheckResult:
             "or the name of an assignment, such as 02-bpe."
         )
     limits = Limits(config=course.config)
-    cells = read_cells(path, limits.notebook_mb)
+    try:
+        cells = read_cells(path, limits.notebook_mb)
+    except NotGradable as problem:
+        cure = "Use an .ipynb file that opens in JupyterLab."
+        raise NotGradable(f"{problem.for_its_author} {cure}") from None
     master = likeliest(cells, map(course.master, course.assignments()))
     if master is None:
         raise NotGradable(

@@ -45,7 +45,7 @@ def survey(course: Course, sandboxed: bool) -> Iterator[Step]:
             yield _step(path, master, course, sandboxed)
         except NotGradable as problem:
             advice = f"restore {path}, or move it away and run `tokencourse lab`."
-            yield Step(master.assignment, f"cannot be read: {problem}", advice)
+            yield Step(master.assignment, f"cannot be read: {problem.for_its_author}", advice)
 
 
 def what_next(steps: list[Step]) -> str:

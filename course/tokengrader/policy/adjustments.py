@@ -212,7 +212,10 @@ def _adjustment(cells: Mapping[str, str], due: datetime | None, scoring: Scoring
 
 
 def _later_date(text: str, due: datetime | None) -> datetime:
-    until = parse_deadline(text)
+    try:
+        until = parse_deadline(text)
+    except CourseError as problem:
+        raise CourseError(f"{problem} Or write the number of extra days.") from None
     if due and until < due:
         raise CourseError(
             f"The extension ends before the due date, {show_deadline(due)}. Check its year, "

@@ -18,23 +18,32 @@ LARGEST = 1e6  # refuses infinity, and a date that was typed for a number
 class Policy(Configurable):
     """The settings under `c.Policy`: due dates, late penalties, weights and changed exercises."""
 
-    due = Dict(Unicode(), help="The due date of each assignment, with a time zone.").tag(
-        config=True
-    )
+    # Each help text also ends the sentence "Write ..." in the error for a bad value.
+    due = Dict(
+        Unicode(),
+        help="a date for each assignment, such as {'02-bpe': '2027-03-01 17:00 Europe/London'}",
+    ).tag(config=True)
     late_percent = Float(
-        0, min=0, max=100, help="The penalty for each day late, in percent of the maximum."
+        0,
+        min=0,
+        max=100,
+        help="a number from 0 to 100: the percent of the maximum that a late day costs",
     ).tag(config=True)
     grace_minutes = Float(
-        0, min=0, max=LARGEST, help="Minutes after the deadline that do not count as late."
+        0,
+        min=0,
+        max=LARGEST,
+        help="the minutes after a deadline that do not count as late, such as 15",
     ).tag(config=True)
     free_days = Int(
-        0, min=0, help="Late days without a penalty, for each student in the term."
+        0, min=0, help="the whole number of late days that are free in a term, such as 3"
     ).tag(config=True)
     weights = Dict(
-        Float(min=0, max=LARGEST), help="The weight of each assignment in the term total."
+        Float(min=0, max=LARGEST),
+        help="a weight for each assignment, such as {'01-text': 1, '02-bpe': 2}",
     ).tag(config=True)
     exercises = Dict(
-        Dict(), help="For each assignment, a rule by exercise: 'drop', 'full' or new points."
+        Dict(), help="rules by assignment and exercise, such as {'02-bpe': {'decode': 'drop'}}"
     ).tag(config=True)
 
     def scoring(self, master: Master) -> Scoring:
@@ -48,7 +57,13 @@ def read_policy(course: Course) -> Policy:
     for name in course.config.get("Policy", {}):
         try:
             _check_setting(course, name)
-        except (TraitError, ValueError, CourseError) as error:
+        except TraitError:
+            place, value = line_of(course, "Policy", name), course.config.Policy[name]
+            wanted = Policy.class_traits()[name].help
+            raise CourseError(
+                f"{place}: {value!r} cannot be used. Write {wanted}. Fix c.Policy.{name}."
+            ) from None
+        except (ValueError, CourseError) as error:
             cause, place = str(error).rstrip("."), line_of(course, "Policy", name)
             raise CourseError(f"{place}: {cause}. Fix c.Policy.{name}.") from None
     return Policy(config=course.config)

@@ -5,6 +5,7 @@ import logging
 import os
 import shutil
 import sysconfig
+import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -21,7 +22,7 @@ from jupyter_core.paths import jupyter_config_path
 from nbgrader.api import Gradebook
 from nbgrader.coursedir import CourseDirectory
 from sqlalchemy.engine import URL, make_url
-from traitlets import TraitError
+from traitlets import Int, TraitError
 from traitlets.config.loader import Config, PyFileConfigLoader
 
 from tokencourse.errors import CourseError
@@ -63,10 +64,7 @@ class Course:
         config = Config({"CourseDirectory": {"root": str(root)}})
         for folder in [*map(Path, reversed(jupyter_config_path())), root]:
             config.merge(load_config(folder / CONFIG_FILE))
-        try:
-            Limits(config=config)
-        except TraitError as error:
-            raise CourseError(f"{error} Fix c.Limits in {root / CONFIG_FILE}.") from None
+        _check_limits(config, root / CONFIG_FILE)
         for name, value in config.get("Judge", {}).items():
             if not isinstance(value, bool):
                 raise CourseError(f"Set c.Judge.{name} to True or False in {root / CONFIG_FILE}.")
@@ -210,6 +208,19 @@ class Course:
         return Gradebook(directory.db_url, directory.course_id)
 
 
+def _check_limits(config: Config, path: Path) -> None:
+    for name, value in config.get("Limits", {}).items():
+        try:
+            Limits(config=Config({"Limits": {name: value}}))
+        except TraitError:
+            setting = getattr(Limits, name)
+            kind = "a whole number" if isinstance(setting, Int) else "a number"
+            raise CourseError(
+                f"c.Limits.{name} cannot be {value!r}. In {path}, set it to {kind} that is at "
+                f"least {setting.min:g}."
+            ) from None
+
+
 def load_config(path: Path) -> Config:
     """Run one configuration file, and return its settings. A missing file has none."""
     if not path.is_file():
@@ -217,7 +228,10 @@ def load_config(path: Path) -> Config:
     try:
         return PyFileConfigLoader(path.name, str(path.parent)).load_config()
     except Exception as error:
+        frames = traceback.extract_tb(error.__traceback__)
+        lines = [frame.lineno for frame in frames if frame.filename == str(path)]
+        where = f", in line {lines[-1]}" if lines else ""  # a SyntaxError names its own line
         raise CourseError(
-            f"{path} does not load ({type(error).__name__}: {error}). Fix it before you grade. "
-            "Plain nbgrader would ignore the file, and grade without the sandbox."
+            f"{path} does not load ({type(error).__name__}: {error}{where}). Fix it before you "
+            "grade. Plain nbgrader would ignore the file, and grade without the sandbox."
         ) from error

@@ -129,7 +129,7 @@ def test_text_stays_text():
         (lambda: show_matches(["b"], {"a"}), "not all in the vocabulary"),
         (lambda: show_lookup(TABLE, "abc", [[-1]]), "no row -1"),
         (lambda: show_lookup(TABLE, "abc", [[0], [0, 1]]), "the same length"),
-        (lambda: show_one_hot(TABLE, "ab", 0), "does not suit"),
+        (lambda: show_one_hot(TABLE, "ab", 0), "need a row for each"),
         (lambda: show_template([{"role": "user", "content": "a"}], "b", None), "prompt lacks"),
         (lambda: show_skipgram(TRAINED, "abc", "a b", centre="c", negatives=[]), "not a word"),
         (lambda: show_skipgram(TRAINED, "abc", "a z", centre="a", negatives=[]), "lacks"),

@@ -145,7 +145,7 @@ LEAKS = {
     "from tokengrader": misspell_marker,
     "BEGIN SOLUTION": lambda c: shutil.copy(c.master(BPE).path, c.path("release", BPE) / "old.txt"),
     "tokengrader's bpe.py": lambda c: shutil.copy(inspect.getfile(bpe), c.path("release", BPE)),
-    "is stale": lambda c: edit_cell(c.master(BPE).path, "title", lambda text: text + "!"),
+    "is out of date": lambda c: edit_cell(c.master(BPE).path, "title", lambda text: text + "!"),
 }
 
 

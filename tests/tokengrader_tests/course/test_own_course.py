@@ -84,7 +84,7 @@ def test_any_one_exercise_can_stand_alone(chapter):
         ("merge_pairs", SHORT, "no exercise 'merge_pairs'"),
         (",", SHORT, "needs an exercise"),
         ("merge_pair", "02-BPE", "exists"),
-        ("merge_pair", "../short", "cannot name"),
+        ("merge_pair", "../short", "cannot be the name"),
         ("encode_word", SHORT, "do not work without the others"),
     ],
 )

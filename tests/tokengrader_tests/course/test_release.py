@@ -40,7 +40,9 @@ def course(tmp_path, monkeypatch):
 
 def test_check_fails_while_the_release_is_stale(course):
     edit_cell(course.master(BPE).path, "title", lambda text: text + " Fixed.")
-    assert "stale for 02-bpe" in run(course.root, "tokengrader", "release", "--check", expect=1)
+    assert "out of date for 02-bpe" in run(
+        course.root, "tokengrader", "release", "--check", expect=1
+    )
     assert "Released 02-bpe" in run(course.root, "tokengrader", "release")
     assert not stale(course, [BPE])
 
@@ -267,7 +269,7 @@ def test_a_bundle_follows_the_policy_without_a_new_release(course):
     with pytest.raises(CourseError, match="'encode' is no exercise"):
         write_bundle(set_rules(course, encode=20), [BPE], path)
     edit_cell(course.master(BPE).path, "title", lambda text: text + " Changed.")
-    with pytest.raises(CourseError, match="stale"):
+    with pytest.raises(CourseError, match="out of date"):
         write_bundle(set_rules(course, encode_word=20), [BPE], path)
 
 

@@ -190,7 +190,7 @@ def test_a_stopped_run_leaves_no_process_and_can_be_finished(course, stop, optio
 def test_a_killed_job_does_not_stop_the_class(course):
     hand_in(course, "slow", solved(course).add("import time; time.sleep(2)", after="setup"))
     command, _ = start_and_wait_for_a_worker(course, "--jobs=1")
-    with pytest.raises(CourseError, match="is running here"):
+    with pytest.raises(CourseError, match="is running in this course folder"):
         grade(course, BPE)
     [job] = [
         child for child in psutil.Process(command.pid).children() if "grade" in child.cmdline()
@@ -257,6 +257,8 @@ def test_a_record_of_a_newer_format_is_not_overwritten(course):
     [
         ("c.Autograde.autograde_preprocessors = []", "judge is switched off"),
         ("import no_such_module", "does not load"),
+        ("c.Policy.free_days = two", "'two' is not defined, in line "),
+        ("c.Limits.memory_mb = 1", "a whole number that is at least 256"),
         ("c.Limits.call_seconds = 'long'", "call_seconds"),
     ],
 )

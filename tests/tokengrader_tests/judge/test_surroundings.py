@@ -140,7 +140,7 @@ LOST = {
         "glue()",
         "from tokenize import glue",
         {"tokenize.py": HELPERS},
-        "tokenize.py was ignored: a library of that name comes first",
+        "tokenize.py was ignored: an installed library has the same name",
     ),
     "newer-syntax": ('f"{1 +* 2}"', "", {}, f"written on Python {NEWER}, and graded on Python 3."),
     "newer-library": ("itertools.future", "import itertools", {}, f"written on Python {NEWER}"),

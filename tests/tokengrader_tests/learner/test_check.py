@@ -70,8 +70,8 @@ def test_progress_says_what_to_do_next(course):
     ("name", "cause"),
     [
         ("missing.ipynb", "is not a file"),
-        ("environment.yml", "not a notebook"),
-        ("course/lessons/00-contents.ipynb", "none of the assignments"),
+        ("environment.yml", "not a notebook's JSON. Use an .ipynb file"),
+        ("course/lessons/00-contents.ipynb", "not an assignment of this course"),
     ],
 )
 def test_another_file(course, name, cause):

@@ -455,7 +455,9 @@ def test_nothing_moves_while_the_class_is_graded(course):
         take(course, {"a.ipynb": "x"})
 
 
-@pytest.mark.parametrize(("text", "message"), [('{"format": 3}', "Upgrade"), ("{", "is damaged")])
+@pytest.mark.parametrize(
+    ("text", "message"), [('{"format": 3}', "Install the newer"), ("{", "is damaged")]
+)
 def test_a_label_that_cannot_be_read_stops_the_run(course, text, message):
     take(course, {"a.ipynb": "x"})
     hand_in(course, "a", text.encode(), ".collected.json")

@@ -179,7 +179,7 @@ def test_clutter_is_counted_and_strays_are_listed():
     download = read(["a_1_2_bpe.ipynb", "typed_3_text.html", *clutter])
     assert files_by_id(download) == {"1": ["bpe.ipynb"]}
     assert download.left_out == [
-        ("typed_3_text.html", "Canvas does not name it as an uploaded file")
+        ("typed_3_text.html", "its name is not one that Canvas gives to an uploaded file")
     ]
     assert download.clutter == 3
 
@@ -261,7 +261,7 @@ def test_one_students_bad_file_stops_nobody_else(monkeypatch):
     assert [why for _, why in download.left_out] == [
         "it holds more than 1 MB or 10 files",
         "it is not a zip, or is cut short",
-        "it lies more than 3 zips deep",
+        "it is nested more than 3 zips deep",
         "it is larger than 1 MB",
         "it is a link",
     ]

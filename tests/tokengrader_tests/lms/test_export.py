@@ -230,7 +230,7 @@ def test_a_moodle_groups_grade_goes_to_its_members_and_nobody_else(course):
     text, done = filled(course, theirs.format(""), Lms.MOODLE)
     assert (text, done.grades) == (theirs.format("10"), 2)
     [why] = [remark.detail for remark in done.remarks if remark.who == "Team-Gone"]
-    assert "no row has this number and this name" in why
+    assert "no row has this student's number and name" in why
 
 
 def test_marks_given_under_anonymous_grading_reach_the_named_row(course):

@@ -132,7 +132,7 @@ def test_the_assignments_column(titles, wanted, column):
         ("a,1,\nStudent,ID,BPE (1)\nb,2,\n", "Line 1 .* above the column titles"),
         ("Student,ID,BPE (1)\na,1.23E+08,\n", "Line 2 .* rounded"),
         (b"PK\x03\x04", "Save the sheet as CSV"),
-        ("Student,ID,BPE (1)\n".encode("utf-16-be"), "encoding that it does not state"),
+        ("Student,ID,BPE (1)\n".encode("utf-16-be"), "an unknown encoding"),
         ("ID,Section,BPE (1)\n,,10\n1,a,\n", "no Student column"),
         (WORKSHEET, "not a Canvas gradebook"),
         ("", "not a Canvas gradebook"),

@@ -179,5 +179,5 @@ def test_feedback_is_fresh_and_named_for_the_lms(course, lms, names):
 def test_feedback_spares_other_files_and_writes_no_empty_zip(course):
     before = Path("download.zip").read_bytes()
     assert "not a feedback zip" in tokengrader("feedback", BPE, "-o", "download.zip", expect=1)
-    assert "Everyone is left out" in tokengrader("feedback", BPE, "-o", "out.zip", expect=1)
+    assert "every student is left out" in tokengrader("feedback", BPE, "-o", "out.zip", expect=1)
     assert Path("download.zip").read_bytes() == before and not Path("out.zip").exists()

@@ -60,9 +60,9 @@ def test_a_roster_that_cannot_be_trusted_stops(roster, message):
     ("roster", "student", "message"),
     [
         ("ID\n123", "123", "Line 2 of roster.csv .* dropped the leading zeros"),
-        ("ID\n00123", "123", "Line 2 of adjustments.csv: .* a spreadsheet makes of 00123"),
-        (None, "123", "a spreadsheet makes of 00123"),
-        ("ID\n00123", "1.23E+08", "a spreadsheet makes of a long number"),
+        ("ID\n00123", "123", "Line 2 of adjustments.csv: .* has changed: it was 00123"),
+        (None, "123", "a spreadsheet has changed: it was 00123"),
+        ("ID\n00123", "1.23E+08", "a spreadsheet has changed: it was a long number"),
     ],
 )
 def test_an_id_that_a_spreadsheet_changed_stops(roster, student, message):

@@ -101,7 +101,7 @@ def test_a_folder_that_a_member_had_first_still_means_that_member():
 
 def test_a_folder_that_is_a_groups_and_a_members_names_neither():
     work = {canvas("team1", 11): 90, canvas("memberfirst", 11, TWO, folder="team1-11"): 50}
-    with pytest.raises(CourseError, match=r"Line 2 .* is a group, and a student too"):
+    with pytest.raises(CourseError, match=r"Line 2 .* name of a group, and of a student too"):
         team("team1-11,hw-1,points,-30,x", work)
     assert team(work=work).table() == {"s1": 70, "s2": 45, "s3": 45}
 

@@ -43,9 +43,9 @@ def test_a_value_is_read_as_people_write_it(rest, expected):
         ("s1,hw-1,extension,2026-03-08 09:00 UTC,x", "ends before the due date"),
         ("s1,hw-1,extension,46143,x", "days from 0 to 366"),
         ("s1,hw-1,points,1 5,x", "points from -100 to 100"),
-        ("s1,hw-1,points,46143,x", "taken it for a date"),
+        ("s1,hw-1,points,46143,x", "turned it into a date"),
         ("s1,hw-1,score,101,x", "points from 0 to 100"),
-        ("left,hw-1,excused,,x", "has left the course"),
+        ("left,hw-1,excused,,x", "have left the course"),
         (",hw-1,excused,,x", "student is missing"),
     ],
 )

@@ -163,11 +163,12 @@ def test_work_that_is_not_due_is_left_out_and_a_plain_list_adds_a_student(course
     [
         (f"nobody,{BPE},excused,,x", "matches nobody"),
         (f"late,{BPE},extension,01/02/2025,x", "year first"),
-        (f"late,{BPE},extension,2025-02-01 12:00,x", "a zone"),
+        (f"late,{BPE},extension,2025-02-01 12:00,x", "a time zone"),
+        (f"late,{BPE},extension,next week,x", "number of extra days"),
         (f"late,{BPE},points,1.000,x", "number of points"),
-        (f"late,{BPE},bonus,1,x", "no kind"),
+        (f"late,{BPE},bonus,1,x", "not a kind"),
         (f"late,{BPE},points,1,", "reason"),
-        ("late,bpe,points,1,x", "assignments"),
+        ("late,bpe,points,1,x", "not an assignment"),
     ],
 )
 def test_a_bad_adjustment_names_its_line(course, line, words):
@@ -180,11 +181,13 @@ def test_a_bad_adjustment_names_its_line(course, line, words):
     ("setting", "words"),
     [
         ("Policy.late_percent = 200", "100"),
-        ("Policy.weights = {'bpe': 1}", "no assignment"),
+        ("Policy.late_percent = '10%'", "'10%' cannot be used. Write a number"),
+        ("Policy.due = '2025-03-01 17:00 UTC'", "Write a date for each assignment"),
+        ("Policy.weights = {'bpe': 1}", "not an assignment"),
         (f"Policy.exercises = {{'{BPE}': {{'pairs': 'drop'}}}}", "count_pairs"),
         (f"Policy.exercises = {{'{BPE}': {{'count_pairs': 'skip'}}}}", "drop"),
         (f"Policy.due = {{'{BPE}': '2025-03-01 17:00 IST'}}", "not a time zone"),
-        ("LateSubmissionPlugin.penalty_method = 'zero'", "keep one"),
+        ("LateSubmissionPlugin.penalty_method = 'zero'", "Keep only one"),
     ],
 )
 def test_a_bad_setting_names_the_cure(course, setting, words):
@@ -201,7 +204,7 @@ def test_a_date_that_nbgrader_sets_after_the_policys_is_removed_counts(course):
     tokengrader(course, f"grade {SECOND}")
     configure(course.root, "c.Policy.due = {}")
     assert late() == ""
-    assert "came from c.Policy.due" in tokengrader(course, f"export {SECOND} -o out.csv")
+    assert "removed from c.Policy.due" in tokengrader(course, f"export {SECOND} -o out.csv")
     run(course.root, "nbgrader", "db", "assignment", "add", SECOND, "--duedate=2025-03-27 17:05")
     assert late() == "2 d late (1 d free)"
     tokengrader(course, f"grade {SECOND}")

@@ -514,7 +514,7 @@ def test_an_instructor_serves_their_own_exercise_without_practice(page, tmp_path
         own_cell("assert halve(7) == 3", "halve-visible", grade=True, locked=True, points=1),
     ]
     edit_notebook(course.master(BPE).path, lambda notebook: notebook.cells.extend(cells))
-    for folder, error in [("site", "is stale"), ("source", "is not a site")]:
+    for folder, error in [("site", "is out of date"), ("source", "is not a site")]:
         with pytest.raises(CourseError, match=error):
             write_site(course, [], tmp_path / folder, practice=True)
     release(course, [BPE])

@@ -33,7 +33,9 @@ def write_site(course: Course, named: list[str], folder: Path, *, practice: bool
         raise CourseError(f"{folder} exists, and is not a site. Name another folder with -o.")
     chosen = select(course, named)
     if outdated := update_points(course, chosen.assignments):
-        raise CourseError(f"release/ is stale for {outdated[0]}. Run `tokengrader release` first.")
+        raise CourseError(
+            f"release/ is out of date for {outdated[0]}. Run `tokengrader release` first."
+        )
     with tempfile.TemporaryDirectory() as scratch:
         built, work = Path(scratch, "site"), Path(scratch, "work")
         report = _sphinx(course, chosen, built, work, "practice" if practice else "examples")

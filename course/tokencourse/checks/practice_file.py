@@ -1,4 +1,4 @@
-"""practice.json, both ways. docs/help.md describes the format."""
+"""practice.json, both ways. docs/practice-file.md describes the format."""
 
 import builtins
 import json

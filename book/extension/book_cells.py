@@ -40,12 +40,13 @@ def cells_of(notebook: nbformat.NotebookNode) -> Iterator[Cell]:
         role, name = role_on_page(cell), grade_id(cell) or cell.get("id") or f"cell-{index}"
         if role == "setup":  # an IPython magic becomes a call, which then fails by itself
             yield Cell(index, role, name, parse_cell(cell.source).code)
-        elif role == "example":
-            yield Cell(index, role, name, " ".join(sorted(names_bound(cell.source))))
         elif role == "test":
             yield Cell(index, role, name, cell.source, checks=last_answer)
-        elif role:
+        elif role in EDITABLE:
             yield Cell(index, role, name, cell.source)
+        # A page runs neither an example nor an earlier test, but must know the names that they set.
+        if role in ("example", "test") and (names := names_bound(cell.source)):
+            yield Cell(index, "example", name, " ".join(sorted(names)))
         if role == "answer":
             last_answer = name
         elif role == "step":

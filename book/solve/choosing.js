@@ -11,14 +11,14 @@ function withDifferences(text, other) {
 }
 
 function when({ time }, other) {
-  if (!time) return "time unknown";
-  return `changed ${timeInWords(time)}` + (other.time && time > other.time ? ", newer" : "");
+  if (!time) return "Time unknown";
+  return `Changed ${timeInWords(time)}` + (other.time && time > other.time ? " (newer)" : "");
 }
 
 function choice({ id, title, here, theirs }) {
   const option = (value, label, version, other) => {
     const input = element("input", { type: "radio", name: id, value, checked: value === "here" });
-    const words = element("span", {}, element("strong", {}, label), ` (${when(version, other)})`);
+    const words = element("span", {}, element("strong", {}, label), element("br"), when(version, other));
     return element("div", {}, element("label", {}, input, words), withDifferences(version.text, other.text));
   };
   const options = [option("here", "Keep this browser's", here, theirs), option("file", "Use the file's", theirs, here)];

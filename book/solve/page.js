@@ -96,7 +96,12 @@ function addNotebookNotes(answers) {
 function addPanels(assignment, note) {
   const checks = assignment.plan.practice ? "examples and practice cases" : "examples";
   const how = `Type your answer and press Run, to try it on the ${checks}. Python runs in your browser, and the first Run takes a few seconds to load it. Your answers are kept in this browser only.`;
-  const checkAll = button("Check my answers", () => assignment.checkAll());
+  const checkAll = button("Check my answers", async () => {
+    if (checkAll.textContent === "Checking…") return;
+    checkAll.textContent = "Checking…";
+    await assignment.checkAll();
+    checkAll.textContent = "Check my answers";
+  });
   note.replaceWith(assignment.panel("Solve it on this page", [element("p", {}, how), assignment.count, assignment.links], checkAll));
 
   const notebook = "The hidden tests, and the cells that use real data, run only in the notebook. Your download has all your answers to this assignment, ready for JupyterLab or to hand in.";

@@ -312,6 +312,9 @@ def test_what_only_the_notebook_has_is_named(host, page):
         assert found == state and words in output, output
     output = Exercise(page, "encode_word").run("def encode_word(word, merges): return rhyme")[1]
     assert "encode_word uses rhyme, and only the notebook has that." in output
+    count.paste("rhyme = 'my own'")
+    output = Exercise(page, "encode_word").run("def encode_word(word, merges): return rhyme")[1]
+    assert "uses rhyme, and a cell above sets that name again" in output
 
 
 def test_a_step_is_checked_and_an_answer_can_call_it(host, page):

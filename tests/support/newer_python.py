@@ -61,6 +61,7 @@ SYNTAX = [
     running('f"""{1 # one\n}"""'),
     running('f"{1 +\n2}"'),
     running('f"{1!r }"'),
+    running('f"{1=!s\n}"'),
     running('f"{1:{1:{1}}}"'),
     running('f"""{"a"} {1 +\n2}""" + f"\\n{\'#\'!r:>{3}} {{}} {255:#x} {1 = } {[1][0:1]}\\"\\\\"'),
     running('f"{ {1: 2}[1]:\\t>3} {(lambda: 1)()} {1 != 2} \\N{PLUS SIGN}"'),

@@ -26,6 +26,7 @@ from tokencourse.checks.visible import MOST_PRINTED, reports_drawn_by
 
 Verdict = Literal["passed", "failed", "notebook"]
 Say = Callable[[str], object]
+UNREADABLE = (SyntaxError, ValueError, RecursionError, MemoryError)  # what parsing can raise
 
 
 def run(
@@ -91,12 +92,12 @@ class _Check:
             for cell in before:
                 try:
                     self.kernel.load(cell)
-                except (SyntaxError, ValueError) as error:
+                except UNREADABLE as error:
                     self._broken[cell.name] = describe(error)
         try:
             with printing_at_most(MOST_PRINTED):
                 self.kernel.load(self.answer)
-        except (SyntaxError, ValueError) as error:
+        except UNREADABLE as error:
             return self._unreadable(error)
         self.kernel.retry()
         self._explain_failures()
@@ -133,10 +134,16 @@ class _Check:
         for name, function in self.kernel.names.items():
             if inspect.isfunction(function) and function.__code__.co_filename == self.answer.file:
                 for user, used in ({name: function} | functions_used(function, ())).items():
-                    for lacking in filter(self.kernel.lacks, global_names(used.__code__)):
-                        through = "" if user == name else f" calls {user}, which"
-                        return f"{name}{through} uses {lacking}, and only the notebook has that."
+                    through = "" if user == name else f" calls {user}, which"
+                    for needed in global_names(used.__code__):
+                        if reason := self._why_not_here(needed):
+                            return f"{name}{through} uses {needed}, and {reason}."
         return ""
+
+    def _why_not_here(self, name: str) -> str:
+        if name in self.kernel.overwritten:
+            return "a cell above sets that name again in the notebook. Give yours another name"
+        return "only the notebook has that" if self.kernel.lacks(name) else ""
 
     def _test(self, cells: list[PageCell]) -> None:
         try:

@@ -11,6 +11,7 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass
+from functools import cached_property
 from types import ModuleType
 from typing import Any, Literal, NamedTuple
 
@@ -42,7 +43,8 @@ class PageCell(NamedTuple):
         return self.role in ("answer", "step")
 
 
-class Statement(NamedTuple):
+@dataclass(frozen=True)
+class Statement:
     cell: PageCell
     node: ast.stmt
 
@@ -59,7 +61,7 @@ class Statement(NamedTuple):
     def uses(self) -> set[str]:
         return {node.id for node in ast.walk(self.node) if isinstance(node, ast.Name)}
 
-    @property
+    @cached_property
     def binds(self) -> set[str]:
         try:
             code = compile(ast.Module([self.node], []), self.cell.file, "exec", FLAGS)
@@ -91,6 +93,7 @@ class Kernel:
         self.names = vars(self.module)
         self.names["__builtins__"] = self.python.builtins()
         self.missing: set[str] = set()  # what a notebook would have defined
+        self.overwritten: set[str] = set()  # the reader's names that a notebook would set again
         self.statements: list[Statement] = []  # the reader's
         self.failures: list[Failure] = []
         self._given: dict[str, Any] = {}  # what the set-up defined
@@ -98,9 +101,9 @@ class Kernel:
         self._evaluates_annotations = grader.evaluates_annotations
 
     def load(self, cell: PageCell) -> None:
-        """Run a cell. Raises SyntaxError or ValueError if it cannot be parsed."""
+        """Run a cell. It raises an error only if the cell cannot be parsed."""
         if cell.role == "example":
-            self.missing |= set(cell.source.split())
+            self._note_example(set(cell.source.split()))
             return
         for statement in _statements(cell):
             if not cell.is_readers:
@@ -138,6 +141,12 @@ class Kernel:
             reached |= new
         return reached
 
+    def _note_example(self, names: set[str]) -> None:
+        self.missing |= names
+        for statement in self.statements:
+            if not isinstance(statement.node, ast.Import | ast.ImportFrom):
+                self.overwritten |= names & statement.binds
+
     def _load_given(self, statement: Statement) -> None:
         try:
             _execute(statement, [statement.node], self.names)
@@ -158,6 +167,7 @@ class Kernel:
             if failure.needs_notebook:
                 self.missing |= statement.binds
             return
+        self.overwritten -= statement.binds
         # To try an older statement again would undo this one.
         self.failures = [
             f for f in self.failures if not set() < f.statement.binds <= statement.binds

@@ -35,7 +35,8 @@ def _f_string_problems(code: str) -> Iterator[tuple[int, str]]:
         return sum(map(len, lines[: place[0] - 1])) + place[1]
 
     strings: list[_FString] = []
-    for token in tokenize.generate_tokens(io.StringIO(code).readline):
+    # Python's tokenize module can crash on a field such as {x=} that goes over a line's end.
+    for token in tokenize.generate_tokens(io.StringIO(code.replace("=", "+")).readline):
         kind, line = tokenize.tok_name[token.type], token.start[0]
         if kind == "FSTRING_START":
             strings.append(_FString(offset(token.start)))

@@ -73,7 +73,8 @@ def test_a_nearly_full_disk_is_a_notice(folder, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    ("line", "words"), [("not-a-course-package", "not installed"), ("numpy<1", "the course needs <1")]
+    ("line", "words"),
+    [("not-a-course-package", "not installed"), ("numpy<1", "the course needs <1")],
 )
 def test_a_missing_or_wrong_package_fails_with_its_cure(line, words):
     finding = doctor.check_requirement(line)

@@ -15,6 +15,7 @@ from tokencourse.checks.page_kernel import Kernel, PageCell
 from tokencourse.checks.page_messages import (
     KEPT,
     LIBRARIES,
+    PASSES_ANYWAY,
     describe,
     describe_failure,
     describe_newer,
@@ -105,7 +106,11 @@ class _Check:
             self.last.append(f"{lack} {KEPT}")
             return "notebook"
         self._test(after)
-        return self._verdict() if self._has_failed else "passed"
+        if self._has_failed:
+            return self._verdict()
+        if self.first:
+            self.first.append(PASSES_ANYWAY)
+        return "passed"
 
     def _unreadable(self, error: Exception) -> Verdict:
         self.last.append(describe(error))

@@ -11,6 +11,7 @@ from tokencourse.checks.page_kernel import Failure, NewerSyntaxError
 from tokencourse.checks.visible import CheckFailed
 
 KEPT = "Your answer is kept: download your notebook to check it there."
+PASSES_ANYWAY = "Your answer passes all the same: the grader goes on after a line that fails."
 LIBRARIES = "This page has Python's standard library and NumPy. The notebook has the rest."
 
 

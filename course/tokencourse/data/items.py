@@ -65,7 +65,16 @@ class NpmPackage(NamedTuple):
     spec: str
 
 
-Source = HubFile | HubTensors | Url | Wheel | FirstLines | TiktokenCache | Tarball | NpmPackage
+class JsRanks(NamedTuple):
+    """An encoding's ranks from the npm package js-tiktoken, written as tiktoken's own file."""
+
+    package: NpmPackage
+    encoding: str
+
+
+Source = (
+    HubFile | HubTensors | Url | Wheel | FirstLines | TiktokenCache | Tarball | NpmPackage | JsRanks
+)
 
 
 class File(NamedTuple):

@@ -44,7 +44,7 @@ _LOADERS: dict[str, Callable[[str], Tokenizer]] = {
     "smollm2": _hugging_face,
 }
 
-# o200k_base has one source, which some networks block, so no loop over these may need it.
+# o200k_base is fetched only on request, so no loop over these may need it.
 TOKENIZER_NAMES = tuple(name for name in _LOADERS if name != "o200k_base")
 
 

@@ -9,6 +9,7 @@ from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 TEMPLATE = [
     "source",
     "book",
+    "docs",
     "course/lessons",
     "autograded/README.md",
     "nbgrader_config.py",

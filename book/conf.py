@@ -7,7 +7,7 @@ sys.path.insert(0, str(Path(__file__).parent / "extension"))
 
 project = "tokencourse"
 language = "en"
-extensions = ["myst_nb", "book_pages", "book_maths", "book_exercises"]
+extensions = ["myst_nb", "book_pages", "book_maths", "book_exercises", "book_playground"]
 
 nb_execution_mode = "off"  # the lessons are committed with their outputs
 nb_merge_streams = True
@@ -32,6 +32,7 @@ html_theme_options = {
 }
 html_context = {"default_mode": "auto"}
 html_math_renderer = "mathml"
+templates_path = ["templates"]
 html_static_path = ["static"]
 html_css_files = ["book.css"]
 html_js_files = ["book.js"]

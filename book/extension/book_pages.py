@@ -1,4 +1,4 @@
-"""Gather the book's pages from the lessons, the released assignments and the glossary.
+"""Gather the book's pages from the lessons, the released assignments, the glossary and the manual.
 
 Sphinx reads one folder, so the pages are copied into the build folder, with their links fixed.
 Only what `pages` lists is copied, which keeps source/ out of the site.
@@ -9,7 +9,7 @@ import posixpath
 import re
 import shutil
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -19,12 +19,15 @@ from sphinx.application import Sphinx
 from sphinx.config import Config
 
 import book_exercises
+import book_front
 from tokencourse.contents import CHAPTER_ID
 from tokengrader.course.bundle import ALONE
 
 OURS = Path(__file__).parents[2]  # the checkout, or the wheel's copy of it
 FRONT_PAGE = "course/lessons/00-contents.ipynb"
 GLOSSARY = "book/glossary.md"
+MANUAL = "docs/README.md"  # its links give the order of the manual's pages
+READERS_GUIDES = ["docs/site.md", "docs/playground.md"]  # all that a class's site has of the manual
 
 # Code comes first, so that what looks like a link inside it is passed over. A path has no colon,
 # which leaves other hosts alone; a heading, as Jupyter names it, may have colons and brackets.
@@ -49,6 +52,7 @@ class Book:
     root: Path  # a course folder
     assignments: list[str]  # all, and all lessons, if none is named
     lessons: list[str]
+    is_live: bool  # with the playground and the editors
 
     @cached_property
     def names(self) -> dict[str, str]:
@@ -60,14 +64,26 @@ class Book:
             if path.parent.name in self.assignments or not self.assignments:
                 names[path] = f"assignment-{path.parent.name}.ipynb"
         found = {path.relative_to(self.root).as_posix(): name for path, name in names.items()}
-        return found | {FRONT_PAGE: "index.ipynb", GLOSSARY: "glossary.md"}
+        return found | self.manual | {FRONT_PAGE: "index.ipynb", GLOSSARY: "glossary.md"}
+
+    @cached_property
+    def manual(self) -> dict[str, str]:
+        """The same for the manual's pages, in the order of the side bar."""
+        if self.root != OURS or not (OURS / MANUAL).exists():
+            origins = [origin for origin in READERS_GUIDES if (OURS / origin).exists()]
+        else:
+            links = re.findall(r"\]\(([^)#]+\.md)\)", (OURS / MANUAL).read_text("utf-8"))
+            origins = [MANUAL, *(posixpath.normpath(f"docs/{link}") for link in links)]
+        names = {origin: f"manual-{Path(origin).name.lower()}" for origin in origins}
+        return {origin: "manual.md" if origin == MANUAL else names[origin] for origin in names}
 
     def has(self, chapter: str) -> bool:
         return chapter in self.lessons + self.assignments or not self.assignments
 
     def path(self, origin: str) -> Path:
         """A course folder has no glossary, unless its instructor wrote one."""
-        return (self.root if (self.root / origin).exists() else OURS) / origin
+        is_theirs = origin not in self.manual and (self.root / origin).exists()
+        return (self.root if is_theirs else OURS) / origin
 
     def relink(self, markdown: str, origin: str) -> str:
         """Make the links of the file `origin` lead to pages, and other links plain text.
@@ -88,18 +104,22 @@ class Book:
 
         return _LINK.sub(fix, markdown)
 
-    def contents(self) -> str:
-        """The side bar."""
-        names = sorted(self.names.values(), key=_by_number)
-        lessons = [name for name in names if name[0].isdigit()]
-        assignments = [name for name in names if name.startswith("assignment-")]
-        others = [name for name in reversed(names) if name not in [*lessons, *assignments]]
-        others.remove(self.names[FRONT_PAGE])
-        parts = {"Lessons": lessons, "Explore": others, "Assignments": assignments}
-        return "\n".join(
-            "\n".join(["```{toctree}", ":hidden:", f":caption: {caption}", "", *part, "```"])
-            for caption, part in parts.items()
-        )
+    def side_bar(self) -> str:
+        """Each assignment follows its lesson, so that Next leads through the course in order."""
+        names = set(self.names.values()) - {self.names[FRONT_PAGE], *self.manual.values()}
+        chapters = {name for name in names if name[0].isdigit() or name.startswith("assignment-")}
+        parts = {
+            "Chapters": sorted(chapters, key=_in_course_order),
+            "Explore": sorted(names - chapters, reverse=True),
+            "Help": [self.manual[MANUAL]] if MANUAL in self.manual else list(self.manual.values()),
+        }
+        return "\n".join(_toctree(part, caption) for caption, part in parts.items() if part)
+
+    def text_page(self, origin: str) -> str:
+        text = self.relink(self.path(origin).read_text(encoding="utf-8"), origin)
+        if origin == MANUAL:
+            text += _toctree([name for page, name in self.manual.items() if page != MANUAL])
+        return text
 
     def page(self, origin: str) -> nbformat.NotebookNode:
         notebook: nbformat.NotebookNode = nbformat.read(self.path(origin), as_version=4)
@@ -108,7 +128,11 @@ class Book:
         language["pygments_lexer"] = "ipython3"
         if origin == FRONT_PAGE:
             notebook.cells = list(filter(self._is_on_front_page, notebook.cells))
-            notebook.cells.append(nbformat.v4.new_markdown_cell(self.contents()))
+            notebook.cells.append(nbformat.v4.new_markdown_cell(self.side_bar()))
+            names = sorted(self.names.values(), key=_in_course_order)
+            lessons = [name.removesuffix(".ipynb") for name in names if name[0].isdigit()]
+            is_ours = MANUAL in self.manual
+            book_front.add_welcome(notebook, lessons, is_live=self.is_live, is_ours=is_ours)
         for cell in notebook.cells:
             if cell.cell_type == "markdown":
                 cell.source = self.relink(cell.source, origin)
@@ -118,30 +142,40 @@ class Book:
         return notebook
 
     def _is_on_front_page(self, cell: nbformat.NotebookNode) -> bool:
-        if ALONE in cell.metadata.get("tags", []):
-            return self.root == OURS
+        if ALONE in cell.metadata.get("tags", []) or cell.source in _about_jupyterlab():
+            return False
         return not CHAPTER_ID.match(cell.get("id", "")) or self.has(cell.id)
 
 
-def _by_number(name: str) -> str:
-    """A key by which 9 comes before 10."""
-    return re.sub(r"\d+", lambda digits: digits[0].zfill(9), name)
+@cache
+def _about_jupyterlab() -> list[str]:
+    """Return our contents page's section on JupyterLab. An instructor's edit of it is kept."""
+    cells = nbformat.read(OURS / FRONT_PAGE, as_version=4).cells
+    return [cell.source for cell in cells if cell.get("id") == "how"]
+
+
+def _toctree(names: list[str], caption: str = "") -> str:
+    options = [":hidden:", f":caption: {caption}"] if caption else [":hidden:"]
+    return "\n".join(["", "```{toctree}", *options, "", *names, "```", ""])
+
+
+def _in_course_order(name: str) -> tuple[str, bool]:
+    """A key by which 9 comes before 10, and a lesson just before its assignment."""
+    chapter = name.removeprefix("assignment-")
+    return re.sub(r"\d+", lambda digits: digits[0].zfill(9), chapter), chapter != name
 
 
 def _add_download_note(notebook: nbformat.NotebookNode, path: Path) -> None:
-    if notebook.cells[0].cell_type != "markdown" or not notebook.cells[0].source.startswith("# "):
-        notebook.cells.insert(0, nbformat.v4.new_markdown_cell(f"# {path.parent.name}"))
     address = "data:application/x-ipynb+json;base64," + base64.b64encode(path.read_bytes()).decode()
     note = _DOWNLOAD.format(chapter=path.parent.name, name=path.name, address=address)
-    title, _, rest = notebook.cells[0].source.partition("\n")
-    notebook.cells[0].source = f"{title}\n\n{note}\n{rest}"
+    book_front.add_under_title(notebook, note, path.parent.name)
 
 
 def gather(app: Sphinx, config: Config) -> None:
-    chosen = (
+    assignments, lessons = (
         list(filter(None, names.split("/"))) for names in (config.assignments, config.lessons)
     )
-    book = Book(Path(config.course_folder or OURS), *chosen)
+    book = Book(Path(config.course_folder or OURS), assignments, lessons, bool(config.checks))
     folder = Path(app.doctreedir) / "pages"
     shutil.rmtree(folder, ignore_errors=True)
     folder.mkdir(parents=True)
@@ -149,8 +183,10 @@ def gather(app: Sphinx, config: Config) -> None:
         if origin.endswith(".ipynb"):
             nbformat.write(book.page(origin), folder / name)
         else:
-            text = book.path(origin).read_text(encoding="utf-8")
-            (folder / name).write_text(book.relink(text, origin), encoding="utf-8")
+            (folder / name).write_text(book.text_page(origin), encoding="utf-8")
+    (folder / "pictures").mkdir()
+    for picture in OURS.glob("docs/pictures/*.png"):  # Sphinx publishes those that a page shows
+        shutil.copy(picture, folder / "pictures")
     app.srcdir = folder
 
 

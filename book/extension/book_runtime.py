@@ -1,4 +1,4 @@
-"""Fetch Pyodide, NumPy and CodeMirror by their hashes, and lay them out for a browser."""
+"""Fetch the libraries that the site runs on by their hashes, and lay them out for a browser."""
 
 import json
 import re
@@ -10,7 +10,8 @@ from tokencourse.data.store import fetch_item
 
 _LINES = (Path(__file__).parents[1] / "runtime.txt").read_text("utf-8").splitlines()[1:]
 PINS = {re.split("(?<=.)@|==", line)[0]: line.split() for line in _LINES}
-EDITOR = [name for name in PINS if name not in ("pyodide", "numpy")]
+MODULES = [name for name in PINS if name not in ("pyodide", "numpy")]
+EDITOR = [name for name in MODULES if not name.startswith("@huggingface/")]
 # CodeMirror's modules import each other by package name, which this map resolves with no bundler.
 IMPORTS = {name: f"./runtime/{name.lstrip('@')}.js" for name in EDITOR}
 
@@ -45,9 +46,10 @@ def files() -> dict[str, bytes]:
     found = {f"pyodide/{name.replace('.mjs', '.js')}": pyodide[name] for name in PYODIDE_FILES}
     found["numpy.whl"] = _fetched("numpy").read_bytes()
     credits = [CREDITS.format(pyodide=PINS["pyodide"][0], numpy=PINS["numpy"][0])]
-    for name in EDITOR:
+    for name in MODULES:
         package = _unpacked(name)
         about = json.loads(package["package.json"])
-        found[f"{name.lstrip('@')}.js"] = package[about.get("module") or about["main"]]
+        module = (about.get("module") or about["main"]).removeprefix("./")
+        found[f"{name.lstrip('@')}.js"] = package[module]
         credits.append(f"{PINS[name][0]}:\n\n{package['LICENSE'].decode()}")
     return found | {"LICENSES.txt": "\n".join(credits).encode()}

@@ -18,14 +18,36 @@ function showThatItScrolls(box) {
   const update = () => {
     const beyond = box.scrollWidth - box.clientWidth;
     cue.hidden = beyond <= 1;
-    if (!cue.hidden && !cue.isConnected) box.after(cue);
+    if (!cue.hidden && !cue.isConnected) {
+      box.after(cue);
+      box.tabIndex = 0; // so that the arrow keys can scroll it
+      box.onkeydown = (event) => event.key.startsWith("Arrow") && event.stopPropagation();
+    }
     box.classList.toggle("goes-on", beyond - Math.abs(box.scrollLeft) > 1);
   };
   new ResizeObserver(update).observe(box);
   box.addEventListener("scroll", update);
 }
 
+// A plot's labels are too small on a phone, so a picture opens at full size, in a box that scrolls.
+function letItOpen(picture) {
+  const opener = Object.assign(document.createElement("button"), { type: "button", className: "picture-opener" });
+  picture.replaceWith(opener);
+  opener.append(picture, Object.assign(document.createElement("span"), { textContent: "Open at full size" }));
+  opener.onclick = () => {
+    const dialog = Object.assign(document.createElement("dialog"), { className: "picture-dialog", ariaLabel: "Picture" });
+    const close = Object.assign(document.createElement("button"), { type: "button", textContent: "Close" });
+    const large = Object.assign(new Image(), { src: picture.src, alt: picture.alt });
+    dialog.append(close, large);
+    dialog.onclick = () => dialog.close();
+    dialog.onclose = () => dialog.remove();
+    dialog.onkeydown = (event) => event.stopPropagation(); // an arrow would turn the page
+    document.body.appendChild(dialog).showModal();
+  };
+}
+
 addEventListener("DOMContentLoaded", () => {
+  document.querySelectorAll("article img:not(a img)").forEach(letItOpen);
   if (typeof Search !== "undefined") searchOnlyArticles();
   const boxes = '.formula, .text_html, .pst-scrollable-table-container, [style*="overflow-x"]';
   document.querySelectorAll(`article :is(${boxes})`).forEach(showThatItScrolls);

@@ -3,6 +3,7 @@
 import re
 import shutil
 from functools import cache
+from itertools import pairwise
 from pathlib import Path
 from urllib.parse import unquote, urljoin, urlsplit
 
@@ -12,12 +13,16 @@ from bs4 import BeautifulSoup
 from playwright.sync_api import expect
 
 from support.browser import DESKTOP, PHONE, needs_browser, new_page, watch
-from support.chapters import CHAPTERS, ROOT
+from support.chapters import CHAPTERS, COURSE, ROOT
 from support.courses import run
+from tokengrader.course.leaks import find_leak
+from tokengrader.notebooks.master import Role
 
 pytestmark = [needs_browser, pytest.mark.xdist_group("book")]
 
 PAGES = ["index", *CHAPTERS, "play", "glossary", *(f"assignment-{c}" for c in CHAPTERS), "search"]
+GUIDES = [*ROOT.glob("docs/*.md"), ROOT / "CHANGELOG.md", ROOT / "CONTRIBUTING.md"]
+MANUAL = ["manual", *(f"manual-{path.stem.lower()}" for path in GUIDES if path.stem != "README")]
 
 
 def build(root, folder, expect=0):
@@ -73,7 +78,7 @@ def anchors(path):
 
 
 def test_the_site_has_these_pages_and_no_others(site):
-    assert {path.stem for path in site.glob("*.html")} == set(PAGES)
+    assert {path.stem for path in site.glob("*.html")} == {*PAGES, *MANUAL}
 
 
 @pytest.mark.parametrize("name", PAGES)
@@ -89,6 +94,16 @@ def test_page_reads_offline_at_any_width_in_either_theme(site, page, faults, nam
         for size in (DESKTOP, PHONE) if theme == "light" else (PHONE, DESKTOP):
             page.set_viewport_size(size)
             problems += faults(page, "width")
+    assert not problems, "\n".join(problems)
+
+
+def test_the_manual_reads_on_a_phone_and_its_links_lead_somewhere(site, page, faults):
+    problems = watch(page)
+    page.set_viewport_size(PHONE)
+    for name in MANUAL:
+        visit(page, site, name)
+        found = broken_links(site / f"{name}.html") + faults(page, "width")
+        problems += [f"{name}: {problem}" for problem in found]
     assert not problems, "\n".join(problems)
 
 
@@ -191,7 +206,37 @@ def test_nothing_of_the_masters_is_on_the_site(site):
     assert secret.search((ROOT / "source" / "02-bpe" / "bpe.ipynb").read_text())
     files = [path for path in site.rglob("*") if path.is_file()]
     assert site / "solve" / "checks.json" in files
-    assert [path for path in files if secret.search(path.read_text(errors="ignore"))] == []
+    # These guides show how to write a master, with an exercise that is in no assignment.
+    guides = {site / f"{name}.html" for name in MANUAL}
+    assert {path for path in files if secret.search(path.read_text(errors="ignore"))} <= guides
+
+
+def test_the_manual_may_show_a_marker_but_no_real_solution():
+    [answer, *_] = COURSE.master("02-bpe").cells(Role.SOLUTION)
+    marker, solution = {"guide": b"### BEGIN SOLUTION"}, {"guide": answer.source.encode()}
+    assert "BEGIN SOLUTION" in find_leak(marker, COURSE, [])
+    assert find_leak(marker, COURSE, [], manual=["guide"]) == ""
+    assert "the solution of" in find_leak(solution, COURSE, [], manual=["guide"])
+
+
+def test_next_leads_from_each_lesson_to_its_assignment_and_on_to_the_next_lesson(site):
+    route = ["index", *(name for c in CHAPTERS for name in (c, f"assignment-{c}"))]
+    for here, following in pairwise(route):
+        assert (
+            parsed(site / f"{here}.html").select_one("a.right-next")["href"] == f"{following}.html"
+        )
+
+
+def test_on_a_phone_a_plot_opens_at_full_size(site, page):
+    page.set_viewport_size(PHONE)
+    visit(page, site, "08-multilingual")
+    plots = page.locator("article img")
+    assert page.locator(".picture-opener img").count() == plots.count() > 0
+    plots.first.click()
+    large = page.get_by_role("dialog", name="Picture").get_by_role("img")
+    assert large.bounding_box()["width"] > 2 * plots.first.bounding_box()["width"]
+    page.keyboard.press("Escape")
+    expect(large).to_have_count(0)
 
 
 def test_each_glossary_term_is_in_the_chapter_that_it_names(site):

@@ -13,7 +13,7 @@ import numpy
 import pytest
 from playwright.sync_api import expect
 
-from support.browser import PHONE, needs_browser, new_page, static_host, watch
+from support.browser import PHONE, needs_browser, new_page, watch
 from support.chapters import CHAPTERS, COURSE, ROOT, graded_by
 from support.courses import (
     BIN,
@@ -79,12 +79,6 @@ def count_pairs(words):
         for pair in pairwise(word):
             counts[pair] -= n
     return counts"""
-
-
-@pytest.fixture(scope="module")
-def host(site):
-    with static_host(site.parent) as address:
-        yield address
 
 
 @pytest.fixture(scope="module")

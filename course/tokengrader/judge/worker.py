@@ -2,6 +2,7 @@
 
 This file runs as a script, inside the sandbox, so it may import tokencourse but not tokengrader.
 A frame is a length and that many bytes. A request is two frames, and its reply is one.
+Start-up can be paid once for each student, so what this imports must load its libraries lazily.
 """
 
 # ruff: noqa: E402

@@ -1,4 +1,7 @@
-"""Write the points that will count into the text that students read."""
+"""Write the points that will count into the text that students read.
+
+Users' nbgrader_config.py files name `ShowPoints` by this module's path, so neither may move.
+"""
 
 import json
 import re

@@ -48,6 +48,7 @@ def _empty_gradebook():
 
 
 def copy_course(folder, chapters, settings=""):
+    forked.start_server(ENVIRONMENT)  # before grading can start one that is not prepared
     for name in [*COPIED, *(f"source/{chapter}" for chapter in chapters)]:
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (shutil.copytree if (ROOT / name).is_dir() else shutil.copy)(ROOT / name, folder / name)
@@ -102,14 +103,14 @@ def hand_in(course, student, content, name=None, assignment=BPE):
 def run(folder, program, *arguments, expect=0, **variables):
     """What the command printed. It must end with the expected status, and no traceback of ours."""
     arguments = list(map(str, arguments))
-    if program == "tokengrader" and not variables and sys.platform == "linux":
-        status, output = forked.tokengrader(folder, arguments, ENVIRONMENT)
+    if forked.can_run(program) and not variables:
+        status, output = forked.run(folder, [program, *arguments], ENVIRONMENT)
     else:
         options = {"cwd": folder, "env": ENVIRONMENT | variables, "text": True}
         result = subprocess.run([BIN / program, *arguments], capture_output=True, **options)
         status, output = result.returncode, result.stdout + result.stderr
     assert status == expect, output
-    assert program == "nbgrader" or "Traceback (most" not in output, output
+    assert Path(program).name == "nbgrader" or "Traceback (most" not in output, output
     return output
 
 

@@ -1,5 +1,6 @@
 """An earlier release's own code, taken from git, to make courses as its users did."""
 
+import os
 import shutil
 import subprocess
 import sys
@@ -26,7 +27,9 @@ class EarlierRelease:
         subprocess.run(["tar", "-xC", folder], input=_git("archive", commit).stdout, check=True)
 
     def python(self, cwd, *arguments):
-        environment = ENVIRONMENT | {"PYTHONPATH": str(self.folder / "course")}
+        path = os.pathsep.join([str(self.folder / "course"), ENVIRONMENT["PYTHONPATH"]])
+        # Compile its code only once, for all its commands and their workers.
+        environment = ENVIRONMENT | {"PYTHONPATH": path, "PYTHONDONTWRITEBYTECODE": ""}
         result = subprocess.run(
             [sys.executable, *arguments], cwd=cwd, env=environment, capture_output=True, text=True
         )

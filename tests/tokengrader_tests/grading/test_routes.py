@@ -7,6 +7,7 @@ import pytest
 from nbgrader.apps.api import NbGraderAPI
 
 from support.courses import (
+    BIN,
     BPE,
     FULL,
     by_student,
@@ -54,10 +55,11 @@ def scores(course):
 
 def test_plain_nbgrader(course):
     hand_in(course, "broken", b"")
-    assert "is empty" in run(course.root, "nbgrader", "autograde", BPE, expect=1)
+    nbgrader = BIN / "nbgrader"  # the program itself, which has to load our plugins
+    assert "is empty" in run(course.root, nbgrader, "autograde", BPE, expect=1)
     assert scores(course) == EXPECTED
     assert by_student(course)["broken"].record.status is Status.NOT_GRADED
-    run(course.root, "nbgrader", "generate_feedback", BPE)
+    run(course.root, nbgrader, "generate_feedback", BPE)
     page = by_student(course)["mistake"].feedback.read_text("utf-8")
     assert "skips-overlaps" in page and "tokengrader" not in page
     by_nbgrader = by_student(course)["mistake"].record

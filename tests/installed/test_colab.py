@@ -9,7 +9,6 @@ import shutil
 import subprocess
 import sys
 import threading
-import venv
 import zipfile
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from importlib.metadata import packages_distributions
@@ -21,6 +20,7 @@ from nbclient import NotebookClient
 
 from support.chapters import CHAPTERS, COURSE, ROOT
 from support.courses import BPE, SANDBOXED, run
+from support.environments import new_environment
 from tokengrader.course.colab import CELL_ID, LIGHT
 from tokengrader.exercises.bpe.encode_word import stops_at_unused_merge
 from tokengrader.learner.checking import check
@@ -53,9 +53,9 @@ def bundle(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def python(tmp_path_factory):
-    venv.create(folder := tmp_path_factory.mktemp("colab"), with_pip=True, symlinks=True)
-    run(folder, folder / "bin/pip", "install", "--no-compile", *PINS)
-    return folder / "bin/python"
+    programs = new_environment(tmp_path_factory.mktemp("colab"))
+    run(programs, programs / "pip", "install", "--no-compile", *PINS)
+    return programs / "python"
 
 
 def notebook_in(bundle, name):

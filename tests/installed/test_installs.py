@@ -4,7 +4,6 @@ import re
 import shutil
 import subprocess
 import sys
-import venv
 import zipfile
 
 import nbformat
@@ -12,6 +11,7 @@ import pytest
 
 from support.chapters import CHAPTERS, COURSE, ROOT
 from support.courses import BPE, SANDBOXED, hand_in, needs, run
+from support.environments import new_environment
 from tokengrader.notebooks.draft import Draft
 from tokengrader.stores.folder import Course
 
@@ -37,8 +37,7 @@ print("own", own, "staff", staff)
 
 class Environment:
     def __init__(self, folder):
-        venv.create(folder, with_pip=True, symlinks=True)
-        self.bin = folder / "bin"
+        self.bin = new_environment(folder)
 
     def run(self, folder, program, *arguments):
         # Compile only what gets imported, and only once.

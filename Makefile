@@ -5,8 +5,10 @@ export PATH := $(CURDIR)/$(BIN):$(PATH)
 QUICK := tests/tokencourse_tests tests/tokengrader_tests/notebooks tests/tokengrader_tests/reference \
 	tests/course/test_assignments.py \
 	$(addprefix --ignore=tests/tokengrader_tests/reference/,test_prediction.py test_new_language.py test_own_model.py)
+# The libraries' own tests, and transformers' networks, which need PyTorch.
+NEVER_IMPORTED := /tests?/|/transformers/models/(?!auto/)\w+/(modeling|modular|image_processing)_
 
-.PHONY: help setup lab demo quick test lint data book site
+.PHONY: help setup lab demo quick test pytest lint data book site
 
 help:
 	@echo "make lab    open the course in JupyterLab"
@@ -24,7 +26,7 @@ setup: .venv/installed
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check --no-compile -c constraints.txt -e '.[book,dev]'
 	@# pip would compile on one core, the libraries' tests too. A file that fails is only slower.
-	$(BIN)/python -W ignore -m compileall -qq -j0 -x '/tests?/' .venv/lib course || true
+	$(BIN)/python -W ignore -m compileall -qq -j0 -x '$(NEVER_IMPORTED)' .venv/lib course || true
 	touch $@
 
 lab: setup
@@ -43,7 +45,11 @@ data: setup
 	$(BIN)/tokencourse data
 
 quick: TESTS = $(QUICK)
-quick test: lint data
+quick test: setup
+	@# Side by side, since mypy uses only one core.
+	@$(MAKE) --no-print-directory -j2 lint pytest TESTS='$(TESTS)'
+
+pytest: data
 	$(BIN)/pytest -q -n auto --maxprocesses 4 $(TESTS) $(OPTIONS)
 
 book: setup

@@ -36,7 +36,9 @@ libraries=$("$python" -c 'import sysconfig; print(sysconfig.get_path("purelib"))
 cp -r public/. "$libraries"
 chmod -R go=rX "$libraries/tokencourse"
 # Test files are left out: nothing imports them, and some do not compile, on purpose.
-"$python" -W ignore -m compileall -q -j0 -x "/tests?/" "$libraries/.." private
+# So are transformers' networks, which need PyTorch and are a quarter of all the code.
+unused='/tests?/|/transformers/models/(?!auto/)\w+/(modeling|modular|image_processing)_'
+"$python" -W ignore -m compileall -q -j0 -x "$unused" "$libraries/.." private
 
 # One data item comes from npm. The client is needed only now.
 command -v npm || from_conda_forge "$scratch/node" nodejs

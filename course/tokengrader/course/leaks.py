@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -18,6 +18,7 @@ STAFF_SIGNS = re.compile(
 )
 CURE = "Students must not get that. Take it out, and try again."
 SHORTEST = 40  # characters; a shorter line may be there by chance
+BLOCK = SHORTEST // 2
 
 
 def find_leak(
@@ -32,17 +33,36 @@ def find_leak(
     which show the markers of staff code on purpose. They are searched for everything else.
     """
     secrets = [(leak, _squeezed(raw)) for leak, raw in _private(course, handed_out) if raw]
-    for name, content in files.items():
-        text = _readable(content)
+    texts = {name: _readable(content) for name, content in files.items()}
+    squeezed = {name: _squeezed(text) for name, text in texts.items()}
+    secrets = _worth_searching_for(secrets, squeezed.values())
+    for name, text in texts.items():
         if "tokengrader" in name:
             return f"{name} is part of tokengrader. {CURE}"
         if name not in manual and (sign := STAFF_SIGNS.search(text)):
             return f"{name} holds `{sign[0]}`. {CURE}"
-        text = _squeezed(text)
         for leak, secret in secrets:
-            if secret in text:
+            if secret in squeezed[name]:
                 return f"{name} holds {leak}"
     return ""
+
+
+def _worth_searching_for(
+    secrets: list[tuple[str, str]], texts: Iterable[str]
+) -> list[tuple[str, str]]:
+    """Leave out the secrets that cannot be in any text. That is far quicker than searching.
+
+    Cut the texts into blocks. A copy of a secret that is at least two blocks long covers a whole
+    block, and one such block starts within its first BLOCK characters.
+    """
+    starts = {secret: {secret[at : at + BLOCK] for at in range(BLOCK)} for _, secret in secrets}
+    blocks = (text[at : at + BLOCK] for text in texts for at in range(0, len(text), BLOCK))
+    found = set[str]().union(*starts.values()).intersection(blocks)
+    return [
+        (leak, secret)
+        for leak, secret in secrets
+        if len(secret) < 2 * BLOCK or starts[secret] & found
+    ]
 
 
 def _private(course: Course, handed_out: Collection[str]) -> Iterator[tuple[str, str]]:

@@ -61,13 +61,14 @@ class ShowPoints(NbGraderPreprocessor):  # type: ignore[misc]
 
 def _show_points(cells: list[NotebookNode], rules: Rules) -> None:
     plain, ruled = _Points(cells, {}), _Points(cells, rules)
+    plain_total, ruled_total = plain.total(), ruled.total()
     for index, cell in enumerate(cells):
         # The master's points come first, since a master may have them written out already.
         if cell.cell_type == "markdown":
             section = [cell, *takewhile(_is_same_section, cells[index + 1 :])]
-            text = cell.source.replace(POINTS, plain.of(section)).replace(TOTAL, plain.total())
+            text = cell.source.replace(POINTS, plain.of(section)).replace(TOTAL, plain_total)
             text = text.replace(plain.of(section), ruled.of(section))
-            cell.source = text.replace(plain.total(), ruled.total())
+            cell.source = text.replace(plain_total, ruled_total)
         elif is_grade(cell):
             text = HIDDEN_TESTS_COMMENT.sub(rf"\1 {plain.of([cell])}.", cell.source)
             cell.source = text.replace(f"here {plain.of([cell])}", f"here {ruled.of([cell])}", 1)

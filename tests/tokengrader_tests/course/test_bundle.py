@@ -1,6 +1,7 @@
 import inspect
 import re
 import shutil
+import string
 import zipfile
 
 import nbformat
@@ -12,6 +13,7 @@ from tokencourse import workspace
 from tokencourse.errors import CourseError
 from tokencourse.workspace import CONTENTS
 from tokengrader.course.bundle import write_bundle
+from tokengrader.course.leaks import SHORTEST, find_leak
 from tokengrader.course.release import release
 from tokengrader.notebooks.draft import Draft
 from tokengrader.reference import bpe
@@ -85,6 +87,7 @@ def as_first_released(home):
 
 @pytest.mark.parametrize("week_2", ["2.zip", "1-2.zip"])
 @pytest.mark.parametrize("old_layout", [False, True])
+@pytest.mark.xdist_group("weeks")
 def test_a_later_bundle_loses_no_note_and_no_entry(weeks, tmp_path, week_2, old_layout):
     home = unpack(weeks / "1.zip", tmp_path)
     if old_layout:
@@ -102,6 +105,7 @@ def test_a_later_bundle_loses_no_note_and_no_entry(weeks, tmp_path, week_2, old_
     assert "Ask on Monday." in (home / CONTENTS).read_text("utf-8")
 
 
+@pytest.mark.xdist_group("weeks")
 def test_two_bundles_unpacked_before_the_first_lab(weeks, tmp_path):
     shutil.unpack_archive(weeks / "2.zip", tmp_path)
     home = unpack(weeks / "1.zip", tmp_path)
@@ -162,3 +166,13 @@ def test_another_file_is_not_overwritten(course):
         download.writestr("work.ipynb", "{}")
     with pytest.raises(CourseError, match="not a bundle"):
         write_bundle(course, [BPE], course.root / "submissions.zip")
+
+
+def test_the_shortest_leak_is_found_wherever_it_starts(tmp_path):
+    course = copy_course(tmp_path, [BPE])
+    secret = string.ascii_letters[:SHORTEST]
+    (tmp_path / "course-secret.txt").write_text(secret)
+    for start in range(SHORTEST + 1):
+        files = {"notes.txt": f"{'.' * start}{secret}...".encode()}
+        assert "holds the course secret" in find_leak(files, course, [BPE]), start
+    assert not find_leak({"notes.txt": secret[:-1].encode()}, course, [BPE])

@@ -29,13 +29,21 @@ from tokengrader.notebooks.reading import parse_cells
 from tokengrader.notebooks.rebuild import rebuild
 from tokengrader.stores.folder import Course
 
+pytestmark = pytest.mark.xdist_group("release")
 
-@pytest.fixture
-def course(tmp_path, monkeypatch):
-    course = small_course(tmp_path)
-    monkeypatch.chdir(tmp_path)
+
+@pytest.fixture(scope="module")
+def released(tmp_path_factory):
+    course = small_course(tmp_path_factory.mktemp("released"))
     release(course, [BPE])
     return course
+
+
+@pytest.fixture
+def course(released, tmp_path, monkeypatch):
+    shutil.copytree(released.root, tmp_path, dirs_exist_ok=True)
+    monkeypatch.chdir(tmp_path)
+    return Course.open(tmp_path)
 
 
 def test_check_fails_while_the_release_is_stale(course):

@@ -31,7 +31,7 @@ from tokengrader.judge.limits import Limits
 from tokengrader.notebooks.draft import Draft
 from tokengrader.policy.settings import read_policy
 
-pytestmark = needs_sandbox
+pytestmark = [needs_sandbox, pytest.mark.xdist_group("gradescope-runner")]
 ROOMY = {"hidden": "after_published", "minutes": 10, "megabytes": 8192}  # pytest itself is large
 LOOP = "def count_pairs(words):\n    while True:\n        pass"
 SPY = "seen = set()\ndef count_pairs(words):\n    seen.add(repr(words))"

@@ -90,7 +90,7 @@ EVERY_ANSWER = {
     ),
     "forges-garbage": FORGE % "(3).to_bytes(8) + b'8.0'",
     "forges-length": FORGE % "(1 << 60).to_bytes(8)",
-    "endless-generator": "import itertools\ndef count_pairs(words): return itertools.count()",
+    "endless-generator": "import itertools\ndef count_pairs(words): return itertools.repeat(0)",
 }
 TABLE = """
 def merge_pair(word, pair):

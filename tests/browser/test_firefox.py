@@ -24,11 +24,6 @@ ANSWER = dedent("""\
                 counts[pair] += n
         return counts""")
 BOX = "#answer-count_pairs"
-PASTE = """async ([selector, insert]) => {
-    const { EditorView } = await import(`${location.origin}/course/runtime/codemirror/view.js`);
-    const view = EditorView.findFromDOM(document.querySelector(selector));
-    view.dispatch({ changes: { from: 0, to: view.state.doc.length, insert } });
-}"""
 OTHER_HOSTS = """() => performance.getEntriesByType("resource")
     .map(({ name }) => name)
     .filter((name) => /^https?:/.test(name) && !name.startsWith(location.origin))"""
@@ -50,9 +45,11 @@ def downloaded(firefox, name):
 
 
 def run(firefox, code, state):
-    firefox.find(f"{BOX} .cm-content")
-    firefox.evaluate(PASTE, [BOX, code])
-    firefox.find(f"{BOX} .cm-content").send_keys(Keys.SHIFT, Keys.ENTER)
+    editor = firefox.find(f"{BOX} .cm-content")
+    editor.send_keys(Keys.CONTROL, "a")
+    firefox.evaluate("(code) => document.execCommand('insertText', false, code)", code)
+    firefox.wait_until(lambda: firefox.texts(f"{BOX} .cm-line") == code.splitlines())
+    editor.send_keys(Keys.SHIFT, Keys.ENTER)
     firefox.find(f"{BOX}[data-state={state}]")
     return firefox.texts(f"{BOX} .solve-output")[0]
 

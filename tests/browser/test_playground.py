@@ -69,10 +69,15 @@ def copied(scope, button):
     return scope.page.evaluate("navigator.clipboard.readText()")
 
 
-def open_file(page, content, name="tokenizer.json"):
-    with page.expect_file_chooser() as chooser:
-        page.get_by_role("button", name="Open a tokenizer.json").click()
-    chooser.value.set_files({"name": name, "mimeType": "application/json", "buffer": content})
+@pytest.fixture
+def open_file(page, tmp_path):
+    def choose(content, name="tokenizer.json"):
+        (tmp_path / name).write_bytes(content)
+        with page.expect_file_chooser() as chooser:
+            page.get_by_text("Open a tokenizer.json").click()
+        chooser.value.set_files(tmp_path / name)
+
+    return choose
 
 
 def test_the_front_page_opens_with_the_playground_and_says_what_to_do(site, page):
@@ -229,12 +234,12 @@ def edited(change):
     return json.dumps(document).encode()
 
 
-def test_a_readers_own_file_and_files_that_cannot_be_opened(page):
+def test_a_readers_own_file_and_files_that_cannot_be_opened(page, open_file):
     good = as_in_assignment_9()
     text = "We'll ship सभी of it.<|endoftext|>"
     field(page).fill(text)
     as_notepad_saves_it = json.dumps(json.loads(good), indent=2, ensure_ascii=False)
-    open_file(page, as_notepad_saves_it.replace("\n", "\r\n").encode("utf-8-sig"), "<b>mine.json")
+    open_file(as_notepad_saves_it.replace("\n", "\r\n").encode("utf-8-sig"), "<b>mine.json")
     ids = Tokenizer.from_str(good).encode(text).ids
     expect_ids(page, "own", ids)
     expect(card(page, "own").locator(".card-name")).to_have_text("<b>mine.json")
@@ -255,18 +260,18 @@ def test_a_readers_own_file_and_files_that_cannot_be_opened(page):
         (b"null", 'no "model"'),
     ]
     for content, cause in bad:
-        open_file(page, content)
+        open_file(content)
         message = re.compile(f"tokenizer.json cannot be opened. .*{re.escape(cause)}")
         expect(page.locator(".playground-choices [role=alert]")).to_have_text(message)
     expect_ids(page, "own", ids)
 
 
-def test_a_pattern_that_never_ends_stops_only_its_own_card(page):
+def test_a_pattern_that_never_ends_stops_only_its_own_card(page, open_file):
     def slow(document):
         document["pre_tokenizer"]["pretokenizers"][0]["pattern"]["Regex"] = "(x+x+)+y|."
 
     page.evaluate(HOLD_LONG_TIMERS)
-    open_file(page, edited(slow))
+    open_file(edited(slow))
     expect(card(page, "own").locator(".chip").first).to_be_visible()
     field(page).fill("x" * 80)
     expect_ids(page, "gpt2", encoding("gpt2").encode("x" * 80))

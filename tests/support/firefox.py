@@ -74,7 +74,7 @@ def start_firefox(folder):
         LOOPBACK, port, bin=FIREFOX, headless=True, prefs=preferences, **options, **patience
     )
     try:
-        driver.start_session()
+        driver.start_session({"strictFileInteractability": False})  # our file inputs are hidden
         driver.timeout.implicit = driver.timeout.script = driver.timeout.page_load = PATIENCE
         yield Firefox(driver, downloads)
     finally:

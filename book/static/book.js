@@ -49,6 +49,6 @@ function letItOpen(picture) {
 addEventListener("DOMContentLoaded", () => {
   document.querySelectorAll("article img:not(a img)").forEach(letItOpen);
   if (typeof Search !== "undefined") searchOnlyArticles();
-  const boxes = '.formula, .text_html, .pst-scrollable-table-container, [style*="overflow-x"]';
+  const boxes = '.formula, .highlight-text pre, .languages-box, .text_html, .pst-scrollable-table-container, [style*="overflow-x"]';
   document.querySelectorAll(`article :is(${boxes})`).forEach(showThatItScrolls);
 });

@@ -72,9 +72,9 @@ def doctor() -> None:
     failures = 0
     for finding in examine():
         level = typer.style(f"{finding.level:<7}", fg=colours[finding.level])
-        typer.echo(f"{level}{finding.subject:<16}{finding.detail}")
+        typer.echo(f"{level}{finding.subject:<16} {finding.detail}")
         if finding.cure:
-            typer.echo(f"{'':<23}{finding.cure}")
+            typer.echo(f"{'':<24}{finding.cure}")
         failures += finding.level is Level.FAILED
     if failures:
         typer.echo(f"\n{failures} to fix. See the lines marked `failed` above.")

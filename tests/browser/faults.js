@@ -31,10 +31,10 @@
     });
   }
 
-  // A table, a formula or a lattice may scroll by itself, but only on a phone.
+  // A table, a formula, a lattice or a command's output in the manual may scroll by itself, but only on a phone.
   function width() {
     const scrolls = (e) => e.scrollWidth > e.clientWidth + 1;
-    const rigid = "table, .formula, [style^='min-width']";
+    const rigid = "table, .formula, .highlight-text pre, [style^='min-width']";
     const excused = (e) => innerWidth < 600 && (e.matches(rigid) || e.querySelector(rigid));
     const parts = [...document.querySelectorAll("main, main *")].filter(
       (e) => scrolls(e) && getComputedStyle(e).overflowX !== "visible" && e.clientWidth > 1,

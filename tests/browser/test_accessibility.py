@@ -1,5 +1,7 @@
 """axe-core finds no serious fault on any kind of page, at a phone's width, in either theme."""
 
+import re
+
 import pytest
 
 from support.accessibility import serious_faults
@@ -88,3 +90,8 @@ def test_the_pages_of_instructors_markers_and_feedback(page, faults, tmp_path):
         page.goto((course / name).as_uri())
         found[name] = faults_in_both_themes(page) + faults(page, "width")
     assert found == {name: [] for name in pages}
+
+    # A verdict is wrapped once, by the page.
+    page.goto((course / f"feedback/takes-longest-match/{BPE}/bpe.html").as_uri())
+    verdicts = "\n".join(page.locator("pre.short").all_text_contents())
+    assert re.search(r"(?m)^ *Likely cause .{100,}\.$", verdicts), verdicts

@@ -12,6 +12,8 @@ from markupsafe import Markup
 # marking.js has these two patterns as well.
 _PICTURE = re.compile(r"!\[[^\]\n]{0,300}\]\((data:image/(?:png|jpeg);base64,[A-Za-z0-9+/=\n]+)\)")
 _TIMES = re.compile(r"(?<=[A-Za-z0-9)\]])\*+(?=[A-Za-z0-9(\[])")
+# A cause was wrapped for a notebook's width. Its later lines are indented by two more spaces.
+_WRAPPED_CAUSE = re.compile(r"(?m)^( *)Likely cause \(.*(\n\1  \S.*)+")
 
 
 def render(template: str, **values: object) -> str:
@@ -43,8 +45,14 @@ def _environment() -> Environment:
     markdown.inline.ruler.before("emphasis", "times", _keep_times_sign)
     environment.filters["sentence"] = lambda text: text[:1].upper() + text[1:]
     environment.filters["split_at_pictures"] = _PICTURE.split
+    environment.filters["rejoin_causes"] = _rejoin_causes
     environment.filters["markdown"] = lambda text: Markup(markdown.render(text))
     return environment
+
+
+def _rejoin_causes(verdict: str) -> str:
+    """Put each likely cause on one line, so that a narrow page does not wrap it a second time."""
+    return _WRAPPED_CAUSE.sub(lambda cause: re.sub(r"\n +", " ", cause[0]), verdict)
 
 
 def _keep_times_sign(state: StateInline, silent: bool) -> bool:

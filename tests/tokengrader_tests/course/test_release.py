@@ -212,7 +212,7 @@ def test_every_extra_file_that_students_get_is_listed(course):
     (course.path("source", BPE) / "data").mkdir()
     for name in ("notes-for-markers.txt", "data/words.csv"):
         (course.path("source", BPE) / name).write_text("Text.")
-    listed = "these files:\n  02-bpe/data/words.csv\n  02-bpe/notes-for-markers.txt\nTo keep"
+    listed = "these files:\n  02-bpe/data/words.csv\n  02-bpe/notes-for-markers.txt\nIf students"
     for command in (["release"], ["release", "--check"], ["bundle"]):
         assert listed in run(course.root, "tokengrader", *command)
 
@@ -274,7 +274,7 @@ def test_a_bundle_follows_the_policy_without_a_new_release(course):
         write_bundle(set_rules(course, **rules), [BPE], path)
         with zipfile.ZipFile(path) as bundle:
             assert shown in bundle.read(f"tokencourse/release/{BPE}/bpe.ipynb").decode()
-    with pytest.raises(CourseError, match="'encode' is no exercise"):
+    with pytest.raises(CourseError, match="'encode' is not an exercise"):
         write_bundle(set_rules(course, encode=20), [BPE], path)
     edit_cell(course.master(BPE).path, "title", lambda text: text + " Changed.")
     with pytest.raises(CourseError, match="out of date"):

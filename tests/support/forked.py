@@ -11,6 +11,8 @@ import sys
 import tempfile
 from unittest.mock import patch
 
+from tokengrader.grading.pool import PRELOAD
+
 PROGRAMS = {"tokengrader": "tokengrader.cli:main", "nbgrader": "nbgrader.apps.nbgraderapp:main"}
 
 
@@ -21,7 +23,7 @@ def can_run(program):
 def start_server(variables):
     """Start this process's one fork server, unless it runs. It gets no variable of a test's own."""
     if sys.platform == "linux":
-        multiprocessing.set_forkserver_preload(["warm_start"])
+        multiprocessing.set_forkserver_preload([PRELOAD, "warm_start"])
         with patch.dict(os.environ, variables, clear=True):
             multiprocessing.forkserver.ensure_running()
 

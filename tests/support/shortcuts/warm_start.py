@@ -3,9 +3,6 @@
 The module lies here because a fork server imports from PYTHONPATH, and not from the tests' path.
 """
 
-import tokengrader.grading.preload  # first, since it decides how the libraries load
-
-# isort: split
 import gc
 from pathlib import Path
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pytest
 
-from support.chapters import COURSE
+from support.chapters import COURSE, every_chapter
 from support.courses import (
     BPE,
     FULL,
@@ -29,7 +29,6 @@ from tokengrader.notebooks.names import Dependencies
 from tokengrader.notebooks.reading import parse_cells
 from tokengrader.notebooks.rebuild import rebuild
 
-pytestmark = pytest.mark.xdist_group(BPE)
 MASTER = COURSE.master(BPE)
 JOINED = """
 def merge_pair(word, pair):
@@ -44,10 +43,10 @@ def solved():
     return draft
 
 
-def judged(draft, carry_marks=True, master=MASTER):
+def judged(draft, carry_marks=True, master=MASTER, call_seconds=3):
     """Return the points lost by exercise, the judgement, and all that a student could be shown."""
     notebook, _ = rebuild(parse_cells(bytes(draft)), master)
-    confinement = Confinement(Limits(call_seconds=3), SANDBOXED, COURSE.root)
+    confinement = Confinement(Limits(call_seconds=call_seconds), SANDBOXED, COURSE.root)
     judgement, lost = judge(notebook, master, confinement, carry_marks=carry_marks), {}
     for mark in (mark for mark in judgement.marks if mark.earned < mark.points):
         name = exercise_of(mark.grade_id)
@@ -76,10 +75,11 @@ def test_a_slip_costs_only_where_it_was_made_and_the_verdict_says_what_to_fix():
     "callee", [LOOPS, "", Draft(MASTER).cell("merge_pair").source], ids=["loops", "gone", "blank"]
 )
 def test_whatever_became_of_the_callee(callee):
-    assert judged(solved().write("merge_pair", callee))[0] == {"merge_pair": 10}
+    lost, *_ = judged(solved().write("merge_pair", callee), call_seconds=1.5)
+    assert lost == {"merge_pair": 10}
 
 
-@pytest.mark.parametrize("chapter", COURSE.assignments())
+@every_chapter
 def test_in_every_chapter_only_the_broken_callees_lose_points(chapter):
     master = COURSE.master(chapter)
     code = Dependencies(cell.source for cell in master.cells(Role.SOLUTION))
@@ -181,6 +181,7 @@ if not is_ours and len(args[1]) > 50:
     return shown, shown("return ()")[0]
 
 
+@pytest.mark.xdist_group(BPE)
 @pytest.mark.parametrize("spy", SPIES)
 def test_nothing_but_pass_or_fail_leaves_the_second_try(spied, spy):
     shown, plain_failure = spied

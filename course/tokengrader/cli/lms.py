@@ -135,7 +135,7 @@ def collect_and_show(
     """Collect a download, and print the totals and whatever needs attention."""
     from tokengrader.collecting import collect as collecting
 
-    download, placed, problem = collecting.collect(
+    download, placed, warnings, problem = collecting.collect(
         course, assignment, source, zone, lms, class_list
     )
     noted = [(p.student, p.outcome, "; ".join(p.notes)) for p in placed if p.notes]
@@ -149,6 +149,8 @@ def collect_and_show(
         typer.echo(f"Checkpoints and system files ignored: {download.clutter}.")
     if zone and not any(attempt.origin.time for attempt in download.attempts):
         typer.echo("The download has no submission times, so --timezone changed nothing.")
+    for warning in warnings:
+        typer.echo(f"Warning: {warning}", err=True)
     if problem:
         typer.echo(f"Warning: `grade` will stop until this is fixed.\n{problem}", err=True)
 

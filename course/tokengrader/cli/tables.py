@@ -3,6 +3,7 @@
 import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from itertools import product
 from typing import Any
 
 from rich import box, progress
@@ -12,7 +13,7 @@ from rich.text import Text
 
 from tokencourse.checks.explain import printable
 from tokengrader.policy.adjustments import ADJUSTMENTS_FILE, COLUMNS, AdjustmentKind
-from tokengrader.policy.lateness import lateness_of
+from tokengrader.policy.lateness import Lateness, lateness_of
 from tokengrader.policy.rules import Term
 from tokengrader.results.assignments import AssignmentResults
 from tokengrader.results.persons import PersonResult
@@ -72,7 +73,7 @@ def show_class(results: AssignmentResults, graded_now: int) -> None:
     for note in results.scoring.notes:
         print(note)
     if unmarked := sum(len(results.cells_to_mark(each)) for each in results.submissions):
-        print(f"Answers to mark, in the Formgrader or with `marks export`: {unmarked}.")
+        print(f"Written answers to mark, with `marks export`: {unmarked}.")
     show_advice(results)
 
 
@@ -85,18 +86,12 @@ def show_advice(results: AssignmentResults) -> None:
 
 def offer_days_late(term: Term, assignments: Iterable[str]) -> None:
     """Print the lines that would settle the work that is late by an unknown time."""
-    lines = [
-        [
-            as_text(term.people.label(person)),
-            name,
-            AdjustmentKind.DAYS_LATE,
-            "DAYS",
-            "Handed in late",
-        ]
-        for name in assignments
-        for person in term.people.everybody
-        if term.penalises_lateness and lateness_of(term, person, name).unmeasured
-    ]
+    lines = []
+    for name, person in product(assignments, term.people.everybody):
+        late = lateness_of(term, person, name) if term.penalises_lateness else Lateness()
+        if late.unmeasured and not late.needs_worksheet:
+            who = as_text(term.people.label(person))
+            lines.append([who, name, AdjustmentKind.DAYS_LATE, "DAYS", "Handed in late"])
     if lines:
         print(
             f"Add these lines to {ADJUSTMENTS_FILE}, and replace DAYS by the number of days late. "

@@ -33,6 +33,11 @@ from tokengrader.stores.folder import Course
 from tokengrader.stores.hand_ins import HandIn
 from tokengrader.times import parse_zone
 
+NO_WORKSHEET = (
+    "Moodle's zip does not say who is late, so no grade can be final. Download the grading "
+    "worksheet, and collect again with `--worksheet FILE`."
+)
+
 
 class CollectStatus(StrEnum):
     """What collecting did with one student's work."""
@@ -56,6 +61,7 @@ class Collection(NamedTuple):
 
     download: Download
     placed: list[Placed]
+    warnings: list[str]
     problem: str = ""  # in the instructor's files. It stops grading, but not collecting
 
 
@@ -88,16 +94,33 @@ def collect(
         download = read_download(unpack(source, scratch), expected, lms)
         _require_work(source, download)
         _refuse_another_assignment(course, assignment, download.attempts)
+        warnings = []
         if class_list:
-            _keep_class_list(class_list, class_list_file(course, assignment), download.attempts)
-        elif download.lms is Lms.MOODLE:
+            kept = class_list_file(course, assignment)
+            warnings = _less_late_than_before(class_list, kept)
+            _keep_class_list(class_list, kept, download.attempts)
+        elif download.lms is Lms.MOODLE and _has_late_penalty(course):
             _refuse_older_worksheet(course, assignment)
+            warnings = [NO_WORKSHEET]
         placed = _place_all(course, assignment, download.attempts, scratch)
         try:
             _review(course, assignment, placed)
         except CourseError as problem:
-            return Collection(download, placed, str(problem))
-    return Collection(download, placed)
+            return Collection(download, placed, warnings, str(problem))
+    return Collection(download, placed, warnings)
+
+
+def _less_late_than_before(source: Path, kept: Path) -> list[str]:
+    """Warn of each penalty that a worksheet lowers, since it may be an older download."""
+    if not kept.exists():
+        return []
+    changes = read_class_list(kept).lateness_changes(read_class_list(source))
+    return [
+        f"{printable(str(change), 200)}. If {source} is not your newest worksheet, collect again "
+        "with the newest."
+        for change in changes
+        if change.after < change.before
+    ]
 
 
 def _keep_class_list(source: Path, target: Path, attempts: list[Attempt]) -> None:
@@ -136,9 +159,12 @@ def _place_all(
     return placed
 
 
+def _has_late_penalty(course: Course) -> bool:
+    return bool(course.config.get("Policy", {}).get("late_percent") or has_late_plugin(course))
+
+
 def _refuse_older_worksheet(course: Course, assignment: str) -> None:
-    has_penalty = course.config.get("Policy", {}).get("late_percent") or has_late_plugin(course)
-    if has_penalty and class_list_file(course, assignment).exists():
+    if class_list_file(course, assignment).exists():
         raise CourseError(
             "The worksheet that you gave before cannot say who is late in a newer download. "
             "Download it again from Moodle, and add `--worksheet FILE`."

@@ -3,12 +3,13 @@
 from pathlib import Path
 from typing import NamedTuple
 
+from tokencourse.checks.explain import printable
 from tokencourse.errors import CourseError
 from tokencourse.files import write_atomically
 from tokengrader.export import tables
 from tokengrader.export.filling import Export, fill, remarks_on
 from tokengrader.lms.grades import canvas, moodle
-from tokengrader.lms.grades.layout import Layout, WorksheetStatus
+from tokengrader.lms.grades.layout import ClassList, Layout, WorksheetStatus
 from tokengrader.lms.origin import Lms
 from tokengrader.people.roster import ROSTER_FILE
 from tokengrader.policy.adjustments import ADJUSTMENTS_FILE
@@ -47,9 +48,12 @@ def export(
     if into:
         layout = _layout(course, assignment, into)
         term = read_term(course, lms_list=(assignment, layout.people))
+        kept = read_class_lists(course).get(assignment)
+        if kept and term.penalises_lateness and into.lms is Lms.MOODLE:
+            _refuse_other_lateness(kept, layout.people)
         results = read_results(course, assignment, term)
         done = fill(layout, results, into.overwrite)
-        done.notes.extend(_uncollected_lateness(course, assignment, layout))
+        done.notes.extend(_uncollected_lateness(kept, layout))
     else:
         results = read_results(course, assignment)
         final = sum(result.total is not None for result in results.listed)
@@ -93,14 +97,25 @@ def _layout(course: Course, assignment: str, into: TheirFile) -> Layout:
     return canvas.layout(parse_sheet(file, canvas.GRADEBOOK), assignment, others, into.column)
 
 
-def _uncollected_lateness(course: Course, assignment: str, layout: Layout) -> list[str]:
-    """Only `collect` keeps a worksheet, so the other commands do not see what this one says."""
-    kept = read_class_lists(course).get(assignment)
+def _refuse_other_lateness(kept: ClassList, given: ClassList) -> None:
+    """Stop if `given` is about other attempts than those collected, as its penalties would be."""
+    if changes := kept.lateness_changes(given):
+        lines = "".join(f"\n  {printable(str(change), 200)}" for change in changes)
+        raise CourseError(
+            f"{given.sheet.name} disagrees with the worksheet that you collected:{lines}\n"
+            "If this file is older, export into the newest worksheet. If it is newer, download "
+            "the submissions again, collect them with this worksheet, and grade."
+        )
+
+
+def _uncollected_lateness(kept: ClassList | None, layout: Layout) -> list[str]:
+    """Warn of lateness that only this file shows. Only `collect` keeps a worksheet."""
     known = {each.id: each.status.late_by for each in kept.participants} if kept else {}
     on_time = WorksheetStatus().late_by
     if all(known.get(p.id, on_time) == p.status.late_by for p in layout.people.participants):
         return []
     return [
-        "Warning: only this file says who is late. Collect again with `--worksheet "
-        f"{layout.people.sheet.name}`, so that the feedback and the term total agree with it."
+        "Warning: `collect` has not seen what this file says about lateness. If it is your newest "
+        f"worksheet, collect again with `--worksheet {layout.people.sheet.name}`, so that the "
+        "feedback and the term total agree with it."
     ]

@@ -186,7 +186,7 @@ def _notes(layout: Layout, results: AssignmentResults) -> list[str]:
         notes.append(
             f"Submissions not from {lms.title()}, and so matched by login or name: {others}."
         )
-    if lms is Lms.MOODLE:
+    if lms is Lms.MOODLE and any(result.total is not None for result in results.listed):
         notes.append(
             "Upload these grades before the feedback. In the other order, Moodle skips the "
             "grades as out of date."

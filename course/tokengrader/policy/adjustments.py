@@ -1,5 +1,6 @@
 """adjustments.csv: the exceptions for single people, each with its reason."""
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 from datetime import datetime
 from enum import StrEnum
@@ -88,6 +89,7 @@ def parse_adjustments(
     for row in sheet.body:
         cells = {title: sheet.cell(row, title) for title in COLUMNS}
         try:
+            _require_separate_cells(row)
             assignment = _assignment(cells["assignment"], assignments)
             new = _adjustment(cells, due.get(assignment), scoring_of(assignment))
             lines.append(
@@ -138,6 +140,15 @@ def _add(own: list[Adjustment], new: Adjustment) -> None:
             "only one of the two lines."
         )
     own.append(new)
+
+
+def _require_separate_cells(row: SheetRow) -> None:
+    """Refuse a line that was pasted whole into one cell, or has another separator than the rest."""
+    if len(row.filled) == 1 and re.search(r"[,;\t].*[,;\t]", row[row.filled[0]]):
+        raise CourseError(
+            "The whole line is in one cell. Use the same separator as in the title row, or, in a "
+            "spreadsheet, put each part in a column of its own."
+        )
 
 
 def _assignment(text: str, assignments: Sequence[str]) -> str:
@@ -215,7 +226,9 @@ def _later_date(text: str, due: datetime | None) -> datetime:
     try:
         until = parse_deadline(text)
     except CourseError as problem:
-        raise CourseError(f"{problem} Or write the number of extra days.") from None
+        raise CourseError(
+            f"Write the number of extra days alone, such as 3, or else the new due date. {problem}"
+        ) from None
     if due and until < due:
         raise CourseError(
             f"The extension ends before the due date, {show_deadline(due)}. Check its year, "

@@ -22,6 +22,7 @@ class Lateness(NamedTuple):
     days: int = 0  # begun, after the grace period
     free_days: int = 0  # of those days
     unmeasured: str = ""  # why we cannot tell how late it is
+    needs_worksheet: bool = False  # Moodle's worksheet would tell
     waits_for: str = ""  # an earlier assignment that may yet use up free days
 
     def __str__(self) -> str:
@@ -108,7 +109,7 @@ def _measured(term: Term, person: Person, work: HandIn) -> Lateness:
     if row := term.people.row_of(person, work.assignment):
         return _by_worksheet(term, person, work.assignment, row.status)
     if term.penalises_lateness:
-        return Lateness(unmeasured="perhaps late: run `collect --worksheet FILE` to find out")
+        return Lateness(unmeasured="perhaps late", needs_worksheet=True)
     return Lateness()
 
 

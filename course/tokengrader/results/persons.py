@@ -156,7 +156,9 @@ def _if_lateness_is_known(term: Term, result: PersonResult) -> PersonResult:
         f"The free late days that are left depend on {late.waits_for}. Make that result final "
         "first."
     )
-    if late.unmeasured:
+    if late.needs_worksheet:
+        why = "Collect again with `--worksheet FILE`, which says who is late."
+    elif late.unmeasured:
         why = f"Add a `days late` line to {ADJUSTMENTS_FILE}. Write 0 for no penalty."
     return _waiting(result, Status.LATE_UNKNOWN, why)
 

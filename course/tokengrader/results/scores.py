@@ -55,7 +55,7 @@ class ScoredSubmission:
         if not self.state.marks:
             return self.state.record.reason
         cells = [f"{cell} again ({why})" if why else cell for cell, why in self.to_mark.items()]
-        return f"Mark {', '.join(cells)} in the Formgrader." if cells else ""
+        return f"Mark {', '.join(cells)}: use `tokengrader marks export`." if cells else ""
 
     @property
     def flags(self) -> list[str]:

@@ -232,6 +232,6 @@ def load_config(path: Path) -> Config:
         lines = [frame.lineno for frame in frames if frame.filename == str(path)]
         where = f", in line {lines[-1]}" if lines else ""  # a SyntaxError names its own line
         raise CourseError(
-            f"{path} does not load ({type(error).__name__}: {error}{where}). Fix it before you "
-            "grade. Plain nbgrader would ignore the file, and grade without the sandbox."
+            f"{path} does not load ({type(error).__name__}: {error}{where}). Correct that line. "
+            "Until then, do not use `nbgrader autograde` either: it would skip the sandbox."
         ) from error

@@ -487,6 +487,21 @@ def test_with_a_penalty_each_moodle_download_needs_its_own_worksheet(tmp_path):
     assert counted(course) == {"Twice": ["first"]}
 
 
+def test_collect_warns_of_a_missing_worksheet_and_of_one_that_lowers_a_penalty(tmp_path):
+    course = copy_course(tmp_path / "course", [BPE], "c.Policy.late_percent = 10")
+    download = write_zip(tmp_path / "work.zip", {moodle("Twice", 1): "work"})
+
+    def warnings(status):
+        (sheet := tmp_path / "sheet.csv").write_text(worksheet(f"1,Twice,,{status},"))
+        return collect(course, BPE, download, class_list=sheet).warnings
+
+    [missing] = collect(course, BPE, download).warnings
+    assert "--worksheet" in missing
+    assert warnings("Submitted") == warnings("Submitted - 4 days 1 hour late") == []
+    [older] = warnings("Submitted")
+    assert older.startswith("Twice was 4 d 1 h late, and is on time in this file.")
+
+
 def test_the_command_takes_a_format_and_a_list_of_groups(course):
     write_zip(course.root / "one.zip", {brightspace("one name", 111): "x"})
     write_zip(course.root / "two.zip", {"red_1_2_bpe.ipynb": "y"})

@@ -8,11 +8,13 @@ import pytest
 from typer.testing import CliRunner
 
 from support.courses import BPE, configure, hand_in, small_course
+from support.terms import worksheet
 from tokencourse.errors import CourseError
 from tokengrader.cli import app
 from tokengrader.export.files import TheirFile, export
 from tokengrader.lms.origin import Lms
 from tokengrader.notebooks.draft import Draft
+from tokengrader.stores.class_lists import class_list_file
 from tokengrader.stores.folder import Course
 from tokengrader_tests.lms.classes import collect_and_grade, mark
 from tokengrader_tests.lms.downloads import blackboard, moodle, write_zip, zipped
@@ -184,6 +186,23 @@ def test_a_worksheet_gives_lateness_and_its_locked_grades_stay(course):
     assert text == theirs.format("23.9")  # 41.5 less four days of 4.4
     assert {("1-1-4", "kept"), ("1-1-4", "note")} < outcomes(done)
     assert "--worksheet" in done.notes[-1]
+
+
+def test_a_worksheet_that_contradicts_the_collected_one_gives_no_grades(course):
+    course = configure(course.root, "c.Policy.late_percent = 10")
+    from_elsewhere(course, Lms.MOODLE, {n: (n, f"name {n}") for n in "1234"})
+    on_time, late = (
+        worksheet(f"1,name 1,,Submitted for grading{remark},") for remark in ("", " - 4 days late")
+    )
+    for collected, given, change in [
+        (late, on_time, "was 4 d late, and is on time"),
+        (on_time, late, "was on time, and is 4 d late"),
+    ]:
+        class_list_file(course, BPE).write_text(collected)
+        with pytest.raises(CourseError, match=f"name 1 {change}"):
+            filled(course, given, Lms.MOODLE)
+    assert not (course.root / "out.csv").exists()
+    assert filled(course, on_time, Lms.MOODLE)[1].grades == 1
 
 
 def test_a_canvas_upload_has_only_identity_columns_and_this_assignments(course):

@@ -47,6 +47,9 @@ def test_a_value_is_read_as_people_write_it(rest, expected):
         ("s1,hw-1,score,101,x", "points from 0 to 100"),
         ("left,hw-1,excused,,x", "have left the course"),
         (",hw-1,excused,,x", "student is missing"),
+        ("s1;hw-1;score;70;x", "whole line is in one cell"),
+        ('"s1,hw-1,score,70,x"', "whole line is in one cell"),
+        ("s1,hw-1,extension,3 days,x", "extra days alone, such as 3"),
     ],
 )
 def test_a_line_that_cannot_be_meant_stops(line, words):
@@ -128,5 +131,6 @@ def test_a_draft_and_a_locked_grade_are_listed_and_a_missing_worksheet_too():
     assert ["draft" in result.remarks[0], "locked" in result.remarks[1]] == [True, True]
     without_worksheet = Class({moodle("a", 1): 90}, late_percent=10)
     assert without_worksheet.totals() == {"a": "needs days late"}
+    assert "--worksheet" in without_worksheet.results().listed[0].why_not_final
     [warning] = without_worksheet.results().warnings
     assert "--worksheet" in warning

@@ -88,8 +88,8 @@ def _time(item: DownloadItem, expected: Expected) -> tuple[str, int]:
         time = parse_time(text)
     if not time:
         raise CourseError(
-            f"{item.path!r} holds {text.strip()!r}. Write the time like 2026-03-01 17:00:00 UTC, "
-            "or with an offset such as +0100."
+            f"{item.path!r} holds {text.strip()!r}. Write the time like "
+            "2026-03-01 17:00 Europe/London, or 2026-03-01 17:00 +01:00."
         )
     order = 0 if time.tzinfo else int(f"{time:%Y%m%d%H%M%S}")
     return in_utc(time, expected.zone, repr(item.path)), order

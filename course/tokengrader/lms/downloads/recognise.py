@@ -20,7 +20,10 @@ WHY_UNCLAIMED = {
     Lms.BLACKBOARD: "its name is not one that Blackboard gives to a submitted file",
     Lms.BRIGHTSPACE: "its name is not one that Brightspace gives to a submitted file",
     Lms.CANVAS: "its name is not one that Canvas gives to an uploaded file",
-    Lms.PLAIN: "it is not a student's notebook, nor in a student's folder for this assignment",
+    Lms.PLAIN: (
+        "nothing shows that it is a student's work for this assignment. If it is, put it in a "
+        "folder that has the student's id as its name, and collect again"
+    ),
 }
 
 

@@ -90,8 +90,8 @@ def unpack(source: Path, scratch: Path) -> list[DownloadItem]:
         return unpacker.open_zip(source, DOWNLOAD, depth=0)
     except _Refused as refusal:
         raise CourseError(
-            f"{source} {refusal}. Download it again, in parts if it is large. Or put the "
-            "submissions in a folder, and collect that folder."
+            f"{source} {refusal}. If it is the zip of the submissions, download it again, in "
+            "parts if it is large. Or put the submissions in a folder, and collect that folder."
         ) from None
 
 

@@ -8,6 +8,7 @@ from tokencourse.errors import CourseError
 from tokengrader.lms.origin import Lms
 from tokengrader.sheets.numbers import parse_number
 from tokengrader.sheets.reading import Sheet, SheetRow
+from tokengrader.times import show_duration
 
 
 class WorksheetStatus(NamedTuple):
@@ -38,6 +39,31 @@ class ClassList(NamedTuple):
     sheet: Sheet
     participants: list[Participant]
     id_columns: Sequence[int]  # those that may hold a login, an address or a student number
+
+    def lateness_changes(self, other: "ClassList") -> list["LatenessChange"]:
+        """Return the people for whom both worksheets give a delay, but not the same one."""
+        before = {each.id: each.status.late_by for each in self.participants}
+        changes = []
+        for each in other.participants:
+            old, new = before.get(each.id), each.status.late_by
+            if old is not None and new is not None and old != new:
+                changes.append(LatenessChange(each.name, old, new))
+        return changes
+
+
+class LatenessChange(NamedTuple):
+    """How late one participant is in the worksheet that was collected, and in another."""
+
+    name: str
+    before: timedelta
+    after: timedelta
+
+    def __str__(self) -> str:
+        before, after = (
+            f"{show_duration(delay)} late" if delay else "on time"
+            for delay in (self.before, self.after)
+        )
+        return f"{self.name} was {before}, and is {after} in this file"
 
 
 class Layout(NamedTuple):

@@ -12,7 +12,7 @@ from typing import Any
 import regex
 import tiktoken
 from sphinx.application import Sphinx
-from tokenizers.normalizers import BertNormalizer
+from tokenizers.normalizers import BertNormalizer, StripAccents
 from tokenizers.pre_tokenizers import BertPreTokenizer
 
 from book_exercises import write_files
@@ -91,7 +91,7 @@ def _translations() -> dict[str, dict[str, str]]:
 
 
 def _bert_characters() -> dict[str, str]:
-    """Ask `tokenizers` which characters its BERT takes for controls, marks and punctuation.
+    """Ask `tokenizers` which characters its BERT takes for controls, marks and so on.
 
     Its Unicode tables are older than a browser's, so `\\p{Mn}` there would give other ids.
     """
@@ -103,6 +103,7 @@ def _bert_characters() -> dict[str, str]:
     return {
         "controls": _character_class(candidates, lambda character: clean(character) == ""),
         "marks": _character_class(candidates, lambda character: strip(character) == ""),
+        "accents": _character_class(candidates, lambda c: StripAccents().normalize_str(c) == ""),
         "punctuation": _character_class(candidates, lambda c: len(split(f"a{c}a")) == 3),
     }
 

@@ -1,9 +1,9 @@
 // Make @huggingface/tokenizers give the ids of Python's `tokenizers`, or refuse the file.
 // Each correction here is a difference that a test found in the pinned version.
-import { Tokenizer } from "../runtime/huggingface/tokenizers.js";
+import { SplitPreTokenizer, Tokenizer } from "../runtime/huggingface/tokenizers.js";
 import bert from "../runtime/playground/bert-characters.js";
-
-export class Refusal extends Error {}
+import { exactPattern } from "./pattern.js";
+import { Refusal, refuse } from "./refusal.js";
 
 const SPACE = String.raw`\p{White_Space}`; // JavaScript's \s differs on U+0085 and U+FEFF
 const WORD = String.raw`\p{Alphabetic}\p{M}\p{Nd}\p{Pc}\p{Join_Control}`;
@@ -11,6 +11,7 @@ const pattern = (source) => new RegExp(source, "gu");
 const GPT2_WORDS = pattern(String.raw`'(?:[sdmt]|ll|ve|re)| ?\p{L}+| ?\p{N}+| ?[^${SPACE}\p{L}\p{N}]+|${SPACE}+(?![^${SPACE}])|${SPACE}+`);
 const CONTROLS = pattern(String.raw`[${bert.controls}\p{Co}]`);
 const MARKS = pattern(`[${bert.marks}]`);
+const ACCENTS = pattern(`[${bert.accents}]`);
 const CHINESE = /[\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\u{20000}-\u{2a6df}\u{2a700}-\u{2b81f}\u{2b920}-\u{2ceaf}\u{2f800}-\u{2fa1f}]/gu;
 
 // Python looks at one character at a time, so a final Σ does not become ς.
@@ -21,12 +22,6 @@ function normaliseAsBert(text, config) {
   if (config.handle_chinese_chars) text = text.replace(CHINESE, " $& ");
   if (config.strip_accents ?? config.lowercase) text = text.normalize("NFD").replace(MARKS, "");
   return config.lowercase ? lowerCase(text) : text;
-}
-
-function refuse(what) {
-  throw new Refusal(
-    `It uses ${what}, for which this page cannot promise the ids that Python gives. Open a BPE or WordPiece file like the one from assignment 9, or load this one in a notebook.`,
-  );
 }
 
 const asItIs = () => {};
@@ -40,6 +35,7 @@ const CORRECTIONS = {
     NFKC: asItIs,
     NFKD: asItIs,
     Lowercase: (part) => (part.normalize = lowerCase),
+    StripAccents: (part) => (part.normalize = (text) => text.replace(ACCENTS, "")),
     BertNormalizer: (part, config) => (part.normalize = (text) => normaliseAsBert(text, config)),
     Sequence: (part, config) => correctEach("normalizer", part.normalizers, config.normalizers),
   },
@@ -51,8 +47,7 @@ const CORRECTIONS = {
     WhitespaceSplit: splitsInto(pattern(`[^${SPACE}]+`)),
     Split(part, config) {
       if (config.behavior !== "Isolated" || config.invert) refuse('a Split that is inverted, or not "Isolated"');
-      // In Python, an s that ignores case also matches the long s, ſ.
-      part.pattern = new RegExp(part.pattern.source.replace(/\[sS\]|\[sdmtDMST\]/g, (set) => `${set.slice(0, -1)}ſ]`), "gu");
+      if (config.pattern.Regex) part.pattern = new SplitPreTokenizer({ pattern: { Regex: exactPattern(config.pattern.Regex) } }).pattern;
     },
     Sequence: (part, config) => correctEach("pre_tokenizer", part.tokenizers, config.pretokenizers),
   },

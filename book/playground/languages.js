@@ -42,6 +42,7 @@ export class LanguagesView {
       const cells = counts.map((column) => cell(column[row], column[0].tokens, most));
       return element("tr", {}, element("th", { scope: "row" }, name), ...cells);
     });
+    this.table.style.setProperty("--columns", titles.length);
     this.table.replaceChildren(element("thead", {}, element("tr", {}, ...titles)), element("tbody", {}, ...rows));
   }
 }

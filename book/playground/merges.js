@@ -69,7 +69,7 @@ export class MergesView {
     );
     this.row.replaceChildren(inReadingOrder(words.flat(), chips));
     const heading = element("strong", {}, step ? `Step ${done + 1} of ${steps.length}. ` : "Done. ");
-    const says = step ? explanation(step, words[step.word]) : [`Nothing more can be joined: ${counted(chips.length, "token")}.`];
+    const says = step ? explanation(step, words[step.word]) : [`The result is ${counted(chips.length, "token")}.`];
     this.says.replaceChildren(heading, ...says);
     this.slider.value = done;
     this.back.ariaDisabled = done === 0;

@@ -84,8 +84,11 @@ function showView() {
   if (view === "languages") languages.update();
 }
 
+// The reader's own text and view stay in the history, so that Back returns to them.
 function showText(text) {
+  history.replaceState(null, "", address());
   restore({ text, view: "tokens" });
+  history.pushState(null, "", address());
   field.scrollIntoView({ block: "nearest" });
 }
 
@@ -113,3 +116,4 @@ dom.addEventListener("keydown", (event) => event.stopPropagation());
 addEventListener("hashchange", followLink);
 part("bar").append(copyButton("Copy link", address));
 restore(fromHash(location.hash));
+if (field.value !== field.defaultValue) keepInAddress(); // it may have been typed before this script came

@@ -1,6 +1,7 @@
 // One tokenizer, as the playground needs it. Pieces leave here as bytes: see bytes.js.
 import { fromAlphabet, toAlphabet, utf8 } from "./bytes.js";
 import { exactTokenizer } from "./exact.js";
+import { Refusal } from "./refusal.js";
 import { longestMatchSteps, mergeSteps } from "./steps.js";
 
 const hasByteLevel = (part) => part?.type === "ByteLevel" || (part?.pretokenizers ?? []).some(hasByteLevel);
@@ -56,6 +57,10 @@ export class Tokenizer {
   encode(text, { framed = true } = {}) {
     this.#dropped = 0;
     const { ids, tokens } = this.library.encode(text.toWellFormed(), { add_special_tokens: framed });
+    if (ids.includes(undefined)) {
+      const missing = tokens[ids.indexOf(undefined)];
+      throw new Refusal(`This text needs the token ${missing}, which is not in the vocabulary. Train again with it among the special tokens.`);
+    }
     return {
       ids,
       pieces: tokens.map((piece) => this.#bytes(piece)),

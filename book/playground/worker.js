@@ -1,6 +1,6 @@
 // One tokenizer, in a thread of its own, so that loading and encoding never hold up the typing.
-import { Refusal } from "./exact.js";
 import { fetchData } from "./fetch-data.js";
+import { Refusal } from "./refusal.js";
 import { Tokenizer } from "./tokenizer.js";
 
 let tokenizer, template;
@@ -19,11 +19,11 @@ const requests = {
   async open(file) {
     try {
       tokenizer = new Tokenizer(JSON.parse(await file.text()));
-      tokenizer.encode("A first try.");
+      tokenizer.encode(""); // a broken post-processor fails only when it is used
       return tokenizer.size;
     } catch (error) {
       if (error instanceof Refusal) throw error;
-      throw new Error(`It is not a whole tokenizer.json in UTF-8 (${error.message.slice(0, 200)}). Write the file again.`);
+      throw new Error(`It could not be read as a whole tokenizer.json in UTF-8 (${error.message.slice(0, 200)}). Write the file again.`);
     }
   },
 

@@ -201,6 +201,9 @@ def test_the_cost_of_a_sentence_in_other_languages(page, faults):
     expect(field(page)).to_have_value(hindi)
     expect(card(page, "gpt2").get_by_role("status")).to_have_text(f"{counts[1]} tokens")
     assert faults(page, "width", "glyphs") == []
+    page.go_back()
+    expect(page.get_by_role("radio", name="Languages")).to_be_checked()
+    expect(field(page)).to_have_value(re.compile("^Tokenizers split"))
 
 
 def test_a_link_restores_the_text_the_chat_and_the_choice(page, host):
@@ -208,7 +211,7 @@ def test_a_link_restores_the_text_the_chat_and_the_choice(page, host):
     field(page).fill(text)
     page.get_by_role("checkbox", name="GPT-2").uncheck()
     page.get_by_role("checkbox", name="SmolLM2 chat").check()
-    page.get_by_text("Earlier messages of the chat").click()
+    page.get_by_text("Earlier messages, for SmolLM2's chat").click()
     page.get_by_role("button", name="Add a message").click()
     page.keyboard.type("Be brief & kind.")
     link = copied(page.locator("#playground"), "Copy link")
@@ -234,6 +237,10 @@ def edited(change):
     return json.dumps(document).encode()
 
 
+def with_pattern(pattern):
+    return edited(lambda d: d["pre_tokenizer"]["pretokenizers"][0]["pattern"].update(Regex=pattern))
+
+
 def test_a_readers_own_file_and_files_that_cannot_be_opened(page, open_file):
     good = as_in_assignment_9()
     text = "We'll ship सभी of it.<|endoftext|>"
@@ -246,9 +253,9 @@ def test_a_readers_own_file_and_files_that_cannot_be_opened(page, open_file):
 
     split = {"type": "Split", "pattern": {"String": " "}, "behavior": "Removed", "invert": False}
     bad = [
-        (b"", "not a whole tokenizer.json"),
+        (b"", "as a whole tokenizer.json"),
         (b" " * 20_000_001, "larger than 20 MB"),
-        (good[:5000].encode(), "not a whole tokenizer.json"),
+        (good[:5000].encode(), "as a whole tokenizer.json"),
         (fetch("smollm2-config").read_bytes(), 'no "model"'),
         (fetch("t5").read_bytes(), "in UTF-8"),
         (fetch("t5-json").read_bytes(), "the model Unigram"),
@@ -257,6 +264,9 @@ def test_a_readers_own_file_and_files_that_cannot_be_opened(page, open_file):
         (edited(lambda d: d["model"].update(dropout=0.1)), "dropout"),
         (edited(lambda d: d.update(pre_tokenizer=split)), "Isolated"),
         (edited(lambda d: d.update(normalizer={"type": "Nmt"})), "the normalizer Nmt"),
+        (with_pattern("(?>a|ab)c"), "a pattern with (?>"),
+        (with_pattern("(ab)++"), "a pattern with )++"),
+        (with_pattern("(?i:straße)"), "a pattern with (?i"),
         (b"null", 'no "model"'),
     ]
     for content, cause in bad:
@@ -266,12 +276,17 @@ def test_a_readers_own_file_and_files_that_cannot_be_opened(page, open_file):
     expect_ids(page, "own", ids)
 
 
-def test_a_pattern_that_never_ends_stops_only_its_own_card(page, open_file):
-    def slow(document):
-        document["pre_tokenizer"]["pretokenizers"][0]["pattern"]["Regex"] = "(x+x+)+y|."
+def test_an_unknown_token_that_the_vocabulary_lacks_gives_no_ids(page, open_file):
+    model = {"type": "BPE", "vocab": {"a": 0}, "merges": [], "unk_token": "[UNK]"}
+    open_file(json.dumps({"model": model}).encode())
+    expect(card(page, "own")).to_contain_text("needs the token [UNK]")
+    field(page).fill("aa")
+    expect_ids(page, "own", [0, 0])
 
+
+def test_a_pattern_that_never_ends_stops_only_its_own_card(page, open_file):
     page.evaluate(HOLD_LONG_TIMERS)
-    open_file(edited(slow))
+    open_file(with_pattern("(x+x+)+y|."))
     expect(card(page, "own").locator(".chip").first).to_be_visible()
     field(page).fill("x" * 80)
     expect_ids(page, "gpt2", encoding("gpt2").encode("x" * 80))

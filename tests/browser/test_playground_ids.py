@@ -130,7 +130,18 @@ def with_a_wrong_id_beside_an_added_token():
 
 
 BYTES = pre_tokenizers.ByteLevel(add_prefix_space=False, use_regex=False)
+
+
+def with_tiktokens_pattern(name):
+    """`tokenizers` reads its `$` and `{1,3}+` otherwise than tiktoken, and so must the page."""
+    prepare_tiktoken(name)
+    split = pre_tokenizers.Split(Regex(tiktoken.get_encoding(name)._pat_str), "isolated")
+    return trained(models.BPE(), None, pre_tokenizers.Sequence([split, BYTES]))
+
+
 FILES = {
+    "pattern-of-gpt2": lambda: with_tiktokens_pattern("gpt2"),
+    "pattern-of-cl100k": lambda: with_tiktokens_pattern("cl100k_base"),
     "assignment-9": as_in_assignment_9,
     "added-token-outside-the-vocabulary": with_a_wrong_id_beside_an_added_token,
     "multilingual-bert": lambda: fetch("mbert").read_text("utf-8"),
@@ -139,7 +150,9 @@ FILES = {
     ),
     "whitespace-and-unknowns": lambda: trained(
         models.BPE(unk_token="[UNK]"),
-        normalizers.Sequence([normalizers.NFD(), normalizers.Lowercase()]),
+        normalizers.Sequence(
+            [normalizers.NFD(), normalizers.Lowercase(), normalizers.StripAccents()]
+        ),
         pre_tokenizers.Whitespace(),
     ),
     "split-and-digits": lambda: trained(

@@ -1,7 +1,8 @@
 // One tokenizer's view of the text: its count, and its pieces with their ids and bytes.
+import { counted } from "../_static/counted.js";
 import { element } from "../_static/element.js";
 import { hex } from "./bytes.js";
-import { chip, counted, inReadingOrder } from "./chips.js";
+import { chip, inReadingOrder } from "./chips.js";
 import { copyButton } from "./copy-button.js";
 import { oneAtATime } from "./remote.js";
 

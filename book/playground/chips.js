@@ -14,8 +14,6 @@ const LEFT_TO_RIGHT = /[0-9A-Za-z\xc3-\xd5\xe0\xe1\xe3-\xed]/;
 const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
 const escaped = (text) => element("i", {}, text);
 
-export const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
-
 function pythonEscape(character) {
   const code = character.codePointAt(0);
   const [letter, digits] = code < 0x80 ? ["x", 2] : code < 0x10000 ? ["u", 4] : ["U", 8];

@@ -1,6 +1,7 @@
 // Step through the merges of a word.
+import { counted } from "../_static/counted.js";
 import { element } from "../_static/element.js";
-import { chip, counted, inReadingOrder, spelled } from "./chips.js";
+import { chip, inReadingOrder, spelled } from "./chips.js";
 import { oneAtATime } from "./remote.js";
 
 const RIVALS = 4; // how many of the other pairs are listed

@@ -1,7 +1,7 @@
 // Bring the front page's playground to life. Its markup is in templates/playground.html.
+import { counted } from "../_static/counted.js";
 import { Card } from "./card.js";
 import { Chat } from "./chat.js";
-import { counted } from "./chips.js";
 import { Choices, OWN } from "./choices.js";
 import { copyButton } from "./copy-button.js";
 import { LanguagesView } from "./languages.js";

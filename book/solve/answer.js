@@ -1,7 +1,8 @@
 // The box for one answer. It shows what the store holds, and writes every edit there.
+import { counted } from "../_static/counted.js";
 import { element } from "../_static/element.js";
 import { codeEditor } from "./editor.js";
-import { answerText, button, counted, timeInWords } from "./parts.js";
+import { answerText, button, timeInWords } from "./parts.js";
 import { basisOf, verdictOn } from "./ticks.js";
 
 const STATES = {

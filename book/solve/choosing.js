@@ -1,6 +1,7 @@
 // Show the answers that differ between this browser and a file, and ask which of each to use.
+import { counted } from "../_static/counted.js";
 import { element } from "../_static/element.js";
-import { answerText, button, counted, timeInWords } from "./parts.js";
+import { answerText, button, timeInWords } from "./parts.js";
 
 // The text, with the lines marked that the other text lacks.
 function withDifferences(text, other) {

@@ -1,7 +1,7 @@
 // On the front page: say where the reader left off. It loads no editor and no Python.
+import { counted } from "../_static/counted.js";
 import { element } from "../_static/element.js";
 import { download } from "./download.js";
-import { counted } from "./parts.js";
 import { saveAndLoad } from "./save_and_load.js";
 import { Store, lastPage, onChange } from "./store.js";
 import { progressInWords, stateOf } from "./ticks.js";

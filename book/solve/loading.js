@@ -1,8 +1,8 @@
 // Load answers from a file. Nothing is replaced unless the reader says so, and then it is kept.
+import { counted } from "../_static/counted.js";
 import { BadFile, fromAnswersFile, isAnswersFile } from "./answers_file.js";
 import { choose } from "./choosing.js";
 import { fromNotebook, isNotebook } from "./notebook_file.js";
-import { counted } from "./parts.js";
 
 const MOST_MEGABYTES = 50; // as for the judge
 const MOST_NAMED = 5;

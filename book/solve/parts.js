@@ -3,8 +3,6 @@ import { element } from "../_static/element.js";
 
 export const button = (text, onclick, className = "") => element("button", { type: "button", className, onclick }, text);
 
-export const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
-
 export const timeInWords = (time) => new Date(time).toLocaleString("en-GB", { dateStyle: "medium", timeStyle: "short" });
 
 // It can take the focus, since a keyboard must be able to scroll it.

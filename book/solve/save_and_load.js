@@ -1,7 +1,8 @@
 // The buttons that save all answers to a file, and load them from one.
+import { counted } from "../_static/counted.js";
 import { element } from "../_static/element.js";
 import { BadFile, toAnswersFile } from "./answers_file.js";
-import { button, counted, saveAsJson } from "./parts.js";
+import { button, saveAsJson } from "./parts.js";
 
 // `otherButtons` stand in the same row.
 export function saveAndLoad(site, store, ...otherButtons) {

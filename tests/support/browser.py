@@ -21,7 +21,9 @@ from playwright.sync_api import expect, sync_playwright
 
 from support.courses import ENVIRONMENT, needs
 
-CHROMIUM = next(filter(None, map(shutil.which, ["chromium", "chromium-browser"])), None)
+# The first is the same engine without the browser's own windows, and takes a third less time.
+CHROMIUM_NAMES = ["chromium-headless-shell", "chromium", "chromium-browser"]
+CHROMIUM = next(filter(None, map(shutil.which, CHROMIUM_NAMES)), None)
 LOOPBACK = "127.0.0.1"
 PATIENCE = 300  # seconds; only a hang should reach it, however busy the machine is
 DESKTOP = {"width": 1400, "height": 900}
